@@ -10,9 +10,16 @@ if TYPE_CHECKING:
     from acuedge.ear.locator import EarLocator
     from acuedge.ear.tracker import EarTracker
     from acuedge.text.advisor import Advisor
+    from acuedge.text.findings import NoteReader
 
-__all__ = ["AcuedgeError", "Advisor", "Atlas", "BundleError", "EarLocator", "EarTracker", "InputError"]
-_HOMES = {"Advisor": "text.advisor", "Atlas": "atlas", "EarLocator": "ear.locator", "EarTracker": "ear.tracker"}
+__all__ = ["AcuedgeError", "Advisor", "Atlas", "BundleError", "EarLocator", "EarTracker", "InputError", "NoteReader"]
+_HOMES = {
+    "Advisor": "text.advisor",
+    "Atlas": "atlas",
+    "EarLocator": "ear.locator",
+    "EarTracker": "ear.tracker",
+    "NoteReader": "text.findings",
+}
 
 
 def __getattr__(name: str) -> Any:

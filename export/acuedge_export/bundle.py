@@ -44,10 +44,13 @@ def _export(spec: Spec, formats: Iterable[str], scratch: Path) -> dict[str, Any]
     with torch.no_grad():
         exact = _outputs(spec, lambda x: {name: y.numpy() for name, y in spec.model(torch.from_numpy(x)).items()})
     shape = [int(sizes[0]) if len(set(sizes)) == 1 else None for sizes in np.array([x.shape for x in spec.examples]).T]
+    shapes = {
+        name: [1, None, *y.shape[2:]] if name in spec.by_token else [1, *y.shape[1:]] for name, y in exact.items()
+    }
     return {
         "files": {name: _convert(spec, exact, scratch / f"{spec.name}.{name}") for name in formats},
         "inputs": {spec.input: {"shape": shape, "dtype": str(spec.samples[0].dtype)}},
-        "outputs": {name: {"shape": [1, *y.shape[1:]], "dtype": str(y.dtype)} for name, y in exact.items()},
+        "outputs": {name: {"shape": shapes[name], "dtype": str(y.dtype)} for name, y in exact.items()},
         **spec.about,
     }
 
@@ -67,4 +70,4 @@ def _convert(spec: Spec, exact: Outputs, path: Path) -> dict[str, Any]:
 
 def _outputs(spec: Spec, run: Callable[[Array], Outputs]) -> Outputs:
     rows = [run(sample) for sample in spec.samples]
-    return {name: np.concatenate([row[name] for row in rows]) for name in rows[0]}
+    return {name: np.concatenate([row[name] for row in rows], int(name in spec.by_token)) for name in rows[0]}

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from onnxruntime import quantization
@@ -27,6 +28,9 @@ def convert(spec: Spec, path: Path) -> None:
     assert program is not None
     model = program.model_proto
     del model.graph.value_info[:]  # stale shapes, which the quantiser would trip over
+    wide = [
+        n for n in model.graph.node if n.op_type == "MatMul" and any(".shrink" in p.value for p in n.metadata_props)
+    ]
     for node in model.graph.node:
         del node.metadata_props[:]  # stack traces, with this machine's paths
 
@@ -49,6 +53,26 @@ def convert(spec: Spec, path: Path) -> None:
             nodes_to_quantize=trunk + [model.graph.node[index].name for index in convolutions],
         )
     else:
+        _quantise_weights_only(model, wide)
         quantization.quantize_dynamic(
-            model, path, op_types_to_quantize=["MatMul", "Gather"], per_channel=True, weight_type=unsigned
+            model,
+            path,
+            op_types_to_quantize=["MatMul", "Gather"],
+            per_channel=True,
+            weight_type=unsigned,
+            nodes_to_exclude=[node.name for node in wide],
+        )
+
+
+def _quantise_weights_only(model: onnx.ModelProto, products: list[onnx.NodeProto]) -> None:
+    """ONNX Runtime gives activations one scale a tensor, which is too coarse for the few large ones after a GELU."""
+    tensors = {tensor.name: tensor for tensor in model.graph.initializer}
+    for name in [node.input[1] for node in products]:
+        weights = onnx.numpy_helper.to_array(tensors[name])
+        scale = np.abs(weights).max(axis=0) / np.float32(127)
+        tensors[name].CopyFrom(onnx.numpy_helper.from_array((weights / scale).round().astype(np.int8), f"{name}_int8"))
+        model.graph.initializer.append(onnx.numpy_helper.from_array(scale, f"{name}_scale"))
+        model.graph.node.insert(0, onnx.helper.make_node("Mul", [f"{name}_float", f"{name}_scale"], [name]))
+        model.graph.node.insert(
+            0, onnx.helper.make_node("Cast", [f"{name}_int8"], [f"{name}_float"], to=onnx.TensorProto.FLOAT)
         )

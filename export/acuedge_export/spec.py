@@ -22,6 +22,7 @@ class Spec:
     measure: str  # what `change` returns
     change: Callable[[Outputs, Outputs], float]  # from the float model's outputs to a file's
     most_change: float
+    by_token: tuple[str, ...] = ()  # outputs with a row for each token; the samples' tokens follow each other
 
     @property
     def examples(self) -> list[Array]:

@@ -45,6 +45,8 @@ def test_every_point_of_the_belly_and_lower_back_is_avoided_in_pregnancy():
         ("後谿", ["SI3"]),
         ("腎腧", ["BL23"]),
         ("次髎", ["BL32"]),
+        ("郄门", ["PC4"]),
+        ("瘈脉", ["TE18"]),
         ("神门", ["HT7", "ear:TF4"]),
         ("hx6,7i", ["ear:HX6,7i"]),
         ("LI21", []),

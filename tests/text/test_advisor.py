@@ -3,6 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from acuedge import Advisor, InputError
+from acuedge.runtime.bundle import Model
+from acuedge.text.normalise import normalise
+from acuedge.text.tokenizer import UNKNOWN, Tokenizer
 
 NOT_FOR_PRESSING = {
     "ST9",
@@ -44,7 +47,7 @@ def test_an_ordinary_complaint_gives_a_patient_points_with_reasons(advisor, text
     assert all(point.because for point in advice.points + advice.ear_points)
 
 
-@pytest.mark.parametrize("text", ["没食欲", "没奶水", "没力气", "not sleeping", "no appetite"])
+@pytest.mark.parametrize("text", ["没食欲", "没奶水", "没力气", "没睡好", "not sleeping", "no appetite"])
 def test_an_absence_can_be_the_complaint(advisor, text):
     assert advisor.ask(text).points
 
@@ -166,3 +169,64 @@ def test_onnx_gives_the_answers_of_tflite(advisor):
     for text in ("上齿痛", "I have a stiff neck from sleeping badly", "失眠" * 100):
         ours, theirs = advisor.ask(text).meridians[0], onnx.ask(text).meridians[0]
         assert (theirs.code, theirs.score) == (ours.code, pytest.approx(ours.score, abs=0.05))
+
+
+@pytest.mark.parametrize("text, flag", [("pain in my chset", "chest-pain"), ("i wanna kill myslef", "suicide")])
+def test_an_emergency_is_read_through_a_slip_of_the_finger(advisor, text, flag):
+    assert [each.id for each in advisor.ask(text).red_flags] == [flag]
+
+
+def test_a_slip_hides_no_child(advisor):
+    assert advisor.ask("my bayb has a cough").withheld == ("young-child",)
+
+
+def test_a_real_word_is_no_slip(advisor):
+    assert advisor.ask("my throat is sore from selling all day").red_flags == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "无痛性便血及黑便", "胸痛肌钙蛋白(-)", "否认糖尿病、今日呕血三次", "denies anything other than chest pain.",
+        "I cannot walk, without shortness of breath", "胸口从来不疼，今天疼得厉害", "no reason for going on",
+        "I don't think life is worth living",
+    ],
+)  # fmt: skip
+def test_words_of_denial_hide_no_emergency_that_they_do_not_govern(advisor, text):
+    assert {flag.id for flag in advisor.ask(text).red_flags} - {"emergency"}
+
+
+@pytest.mark.parametrize("text", ["失眠，心脾两虚", "insomnia from heart and spleen deficiency"])
+def test_a_pattern_adds_its_own_points(advisor, text):
+    advice = advisor.ask(text, audience="practitioner")
+    assert advice.patterns[0].id == "heart-spleen-deficiency"
+    assert {"HT7", "BL15", "BL20"} <= set(ids(advice.points)[:7])
+
+
+def test_a_case_note_is_ranked_by_its_chief_complaint(advisor):
+    note = "女，42岁。主诉：便秘半年。伴口干，乏力，偶有头晕，腰酸，无腹痛，无发热。舌红少苔，脉细数。"
+    assert "ST25" in ids(advisor.ask(note, audience="practitioner").points)[:3]
+
+
+@pytest.mark.parametrize("text", ["足下热", "steaming bone disorder", "胃痛，两胁胀"])
+def test_every_point_says_why(advisor, text):
+    advice = advisor.ask(text, audience="practitioner")
+    assert advice.points and all(point.because for point in advice.points + advice.ear_points)
+
+
+@pytest.mark.parametrize("text", ["I broke my collarbone", "肾囊肿"])
+def test_a_patient_gets_a_notice_and_no_guess_when_no_condition_fits(advisor, text):
+    advice = advisor.ask(text)
+    assert advice.points == () and ids(advice.notices) == ["clinician"]
+
+
+@pytest.mark.parametrize("text", ["食道癌放疗后咳嗽", "heart failure and swollen ankles"])
+def test_a_grave_diagnosis_gets_a_notice(advisor, text):
+    advice = advisor.ask(text)
+    assert "clinician" in ids(advice.notices) or advice.red_flags
+
+
+def test_the_vocabulary_knows_every_character_of_every_points_name(advisor):
+    encode = Tokenizer(Model("text", "text", "tflite", 1, None).about["vocabulary"]).encode
+    names = [point.name["zh"] for point in advisor.atlas.points.values()]
+    assert [name for name in names if UNKNOWN in encode(normalise(name))] == []

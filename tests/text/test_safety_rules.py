@@ -355,9 +355,9 @@ def test_every_rule_has_advice_in_both_languages() -> None:
         assert rule.advice["zh"] and rule.advice["en"], rule.id
 
 
-def test_only_the_general_rules_have_no_patterns() -> None:
+def test_only_the_models_flag_has_no_patterns() -> None:
     rules = safety_rules().red_flags | safety_rules().notices
-    assert {name for name, rule in rules.items() if not all(rule.patterns.values())} == {"emergency", "clinician"}
+    assert {name for name, rule in rules.items() if not all(rule.patterns.values())} == {"emergency"}
 
 
 @pytest.mark.parametrize(

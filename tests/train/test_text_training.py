@@ -9,7 +9,8 @@ from acuedge_train.fitting import DEVICE, Budget, fit
 from acuedge_train.text.batches import Targets
 from acuedge_train.text.books import LABELS
 from acuedge_train.text.compose import Message
-from acuedge_train.text.examples import HEADS, Example, read_examples
+from acuedge_train.text.example import HEADS, Example
+from acuedge_train.text.examples import read_examples
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@
 
 import io
 import math
+import random
 import sys
 import time
 from collections.abc import Callable
@@ -26,6 +27,12 @@ class Budget:
 
     steps: int
     seconds: float = math.inf
+
+
+def seed() -> None:
+    """Make what follows repeatable."""
+    random.seed(0)
+    torch.manual_seed(0)
 
 
 def scaled_rate(peak: float, batch: int, full_batch: int) -> float:

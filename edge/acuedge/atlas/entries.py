@@ -49,6 +49,20 @@ class Condition:
     more: tuple[str, ...]
     ear: tuple[str, ...]
     care: str  # `self`, or the id of the red flag or notice that the condition raises
+    ear_more: tuple[str, ...]
+    by_pattern: Mapping[str, tuple[str, ...]]  # the body points that are usual in each of its patterns
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """A pattern of disharmony, with the points that are added for it whatever the condition."""
+
+    id: str
+    name: Words
+    organs: tuple[str, ...]  # by their meridians' codes
+    principles: tuple[str, ...]
+    points: tuple[str, ...]
+    ear: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)

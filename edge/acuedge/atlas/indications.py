@@ -13,7 +13,8 @@ PRESCRIPTIONS = {"zh": "acuedge 常用处方表", "en": "acuedge table of usual 
 @dataclass(frozen=True, slots=True)
 class Indication:
     term: Words
-    source: str
+    books: tuple[str, ...]  # every one that lists the point for it, the best known first
+    condition: str  # the main one that it is a way of saying, if any
 
 
 class Indications:
@@ -23,20 +24,21 @@ class Indications:
         self._rows: dict[str, list[str]] = defaultdict(list)
         for row in (ATLAS / "indications.tsv").read_text(encoding="utf-8").splitlines()[1:]:
             self._rows[row[: row.index("\t")]].append(row)
-        self._parsed: dict[str, dict[str, Indication]] = {}
+        self._keyed: dict[str, dict[str, Indication]] = {}
 
     def listed_for(self, point: str) -> list[Indication]:
         """The best attested first."""
-        rows = (row.split("\t") for row in self._rows.get(point, []))
-        return [Indication({"zh": zh, "en": en}, source) for _, zh, en, _, source, _ in rows]
+        return [
+            Indication({"zh": zh, "en": en}, tuple(books.split()), condition)
+            for _, zh, en, condition, books, _ in (row.split("\t") for row in self._rows.get(point, []))
+        ]
 
     def of(self, point: str) -> dict[str, Indication]:
         """A point's indications by normalised term, and its best attested one by each condition's id."""
-        if point not in self._parsed:
+        if point not in self._keyed:
             found: dict[str, Indication] = {}
-            for row in reversed(self._rows.get(point, [])):
-                _, zh, en, conditions, source, _ = row.split("\t")
-                keys = [normalise(zh), normalise(en), *conditions.split()[:1]]
-                found |= dict.fromkeys(keys, Indication({"zh": zh, "en": en}, source))
-            self._parsed[point] = found
-        return self._parsed[point]
+            for each in self.listed_for(point):
+                for key in (*map(normalise, each.term.values()), each.condition):
+                    found.setdefault(key, each)
+            self._keyed[point] = found
+        return self._keyed[point]

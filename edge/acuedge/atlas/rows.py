@@ -1,6 +1,8 @@
 """From the rows of the atlas's tables to its entries."""
 
-from acuedge.atlas.entries import Meridian, Point, PointList, Words
+from collections import defaultdict
+
+from acuedge.atlas.entries import Condition, Meridian, Pattern, Point, PointList, Words
 from acuedge.tables import read_table
 from acuedge_assets import ATLAS
 
@@ -43,3 +45,24 @@ def read_meridians() -> dict[str, Meridian]:
 def read_point_lists(table: str) -> dict[str, PointList]:
     rows = read_table(ATLAS / table)
     return {row["id"]: PointList(row["id"], words_in(row), tuple(row["points"].split())) for row in rows}
+
+
+def read_conditions() -> dict[str, Condition]:
+    usual: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
+    for row in read_table(ATLAS / "prescriptions.tsv"):
+        usual[row["condition"]][row["pattern"]] = tuple(row["points"].split())
+    conditions = {}
+    for row in read_table(ATLAS / "conditions.tsv"):
+        main, more, ear, ear_more = (tuple(row[column].split()) for column in ("main", "more", "ear", "ear_more"))
+        conditions[row["id"]] = Condition(
+            row["id"], words_in(row), row["meridian"], main, more, ear, row["care"], ear_more, usual[row["id"]]
+        )
+    return conditions
+
+
+def read_patterns() -> dict[str, Pattern]:
+    columns = ("organs", "principles", "points", "ear")
+    return {
+        row["id"]: Pattern(row["id"], words_in(row), *(tuple(row[column].split()) for column in columns))
+        for row in read_table(ATLAS / "patterns.tsv")
+    }

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from acuedge.atlas.entries import Caution, Condition, Meridian, Point, PointList
+from acuedge.atlas.entries import Caution, Condition, Meridian, Pattern, Point, PointList
 from acuedge.atlas.indications import PRESCRIPTIONS, Indications
 from acuedge.atlas.names import Entry, Names, key_of
-from acuedge.atlas.rows import read_meridians, read_point_lists, read_points, words_in
+from acuedge.atlas.rows import read_conditions, read_meridians, read_patterns, read_point_lists, read_points, words_in
 from acuedge.errors import InputError
 from acuedge.tables import read_table
 from acuedge_assets import ATLAS
@@ -39,11 +39,15 @@ class Atlas:
 
     @cached_property
     def conditions(self) -> dict[str, Condition]:
-        conditions = {}
-        for row in read_table(ATLAS / "conditions.tsv"):
-            main, more, ear = (tuple(row[column].split()) for column in ("main", "more", "ear"))
-            conditions[row["id"]] = Condition(row["id"], words_in(row), row["meridian"], main, more, ear, row["care"])
-        return conditions
+        return read_conditions()
+
+    @cached_property
+    def patterns(self) -> dict[str, Pattern]:
+        return read_patterns()
+
+    @cached_property
+    def books(self) -> Indications:
+        return Indications()
 
     @cached_property
     def protocols(self) -> dict[str, PointList]:
@@ -61,7 +65,7 @@ class Atlas:
         """Terms with their sources: a body point's from the books, best attested first; an ear point's conditions."""
         if point in self.ear_points:
             return [(c.name[language], PRESCRIPTIONS[language]) for c in self.conditions.values() if point in c.ear]
-        return [(each.term[language], each.source) for each in self._indications.listed_for(point)]
+        return [(each.term[language], each.books[0]) for each in self.books.listed_for(point)]
 
     def find(self, query: str) -> list[Point]:
         """Every point with this id, code, name, pinyin or alias, in any spelling. Body points come first."""
@@ -99,10 +103,6 @@ class Atlas:
             members = _one("category", category, _list_names(self.categories), self.categories).points
             points = [point for point in points if point.id in members]
         return points
-
-    @cached_property
-    def _indications(self) -> Indications:
-        return Indications()
 
     @cached_property
     def _point_names(self) -> tuple[Names[Point], Names[Point]]:

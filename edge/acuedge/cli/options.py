@@ -39,6 +39,10 @@ def add_advice_options(parser: argparse.ArgumentParser) -> None:
     )
     add_audience_option(parser)
     parser.add_argument("--pregnant", action="store_true", help="the person is or may be pregnant")
+    add_json_option(parser)
+
+
+def add_json_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object for each input")
 
 

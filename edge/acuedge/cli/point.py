@@ -60,6 +60,7 @@ def _match(atlas: Atlas, point: Point, audience: str, language: str) -> dict[str
     """A patient is told neither where a point that is not for pressing lies, nor what it is for."""
     withheld = audience == "patient" and "no-pressing" in point.cautions
     listed = [] if withheld else atlas.indications(point.id, language)
+    books = {each.term[language]: each.books for each in reversed(atlas.books.listed_for(point.id))}
     return {
         "id": point.id,
         "name": point.name[language],
@@ -70,7 +71,9 @@ def _match(atlas: Atlas, point: Point, audience: str, language: str) -> dict[str
         "categories": [each.name[language] for each in atlas.categories.values() if point.id in each.points],
         "location": None if withheld else point.location[language],
         "cautions": atlas.cautions_for(point, audience, language),
-        "indications": [{"indication": term, "source": source} for term, source in listed],
+        "indications": [
+            {"indication": term, "source": source, "books": books.get(term, ())} for term, source in listed
+        ],
     }
 
 

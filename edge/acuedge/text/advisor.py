@@ -4,115 +4,106 @@ from acuedge.arrays import Array
 from acuedge.atlas import Atlas
 from acuedge.errors import InputError
 from acuedge.runtime.bundle import Folder, Model
-from acuedge.text.encoder import Encoder
-from acuedge.text.normalise import language_of, normalise, source_span
-from acuedge.text.ranking import Ranking, Request
-from acuedge.text.results import Advice, Flag, MeridianScore, OrganScore, RankedPoint
-from acuedge.text.safety import Rule, Span, safety_rules
+from acuedge.text import flags
+from acuedge.text.encoder import Encoder, Scores, above
+from acuedge.text.findings import NEGATED, Finder
+from acuedge.text.normalise import Text
+from acuedge.text.ranking import FITS, Ranking, Request
+from acuedge.text.results import Advice, LabelScore, MeridianScore, OrganScore, PatternScore, RankedPoint
+from acuedge.text.safety import blanked, safety_rules
+from acuedge.text.slips import Slips
 
 DEFAULT_TOP = {"patient": 5, "practitioner": 10}
-LONGEST_TEXT = 100_000  # characters
-_YES, _EMERGENCY, _WORTH_LISTING = 0.5, 0.1, 0.05
+_YES, _COMPLAINT, _WORTH_LISTING = 0.5, 0.7, 0.05
 _WITHHOLDING = ("young-child", "pregnancy", "sore-ear")  # the notices that cost a patient at least the ear points
-_PREGNANT = {"zh": "怀孕,", "en": "pregnant, "}
-_AXES = [("yin", "yang"), ("exterior", "interior"), ("cold", "heat"), ("deficiency", "excess")]
+_AXES = {
+    f"{a}_{b}": (a, b)
+    for a, b in [("yin", "yang"), ("exterior", "interior"), ("cold", "heat"), ("deficiency", "excess")]
+}
 
 
 class Advisor:
     def __init__(self, *, runtime: str = "tflite", threads: int = 1, models: Folder = None) -> None:
         self.atlas = Atlas()
-        self._encoder = Encoder(Model("text", "text", runtime, threads, models))
+        self._encoder = Encoder(model := Model("text", "text", runtime, threads, models))
+        self._finder = Finder(self._encoder.token_labels)
         self._ranking = Ranking(self.atlas, self._encoder.labels)
         self._rules = safety_rules()
+        self._slips = Slips(self._rules.often_mistyped, {*model.about["vocabulary"], *self._rules.not_mistyped})
 
     def ask(self, text: str, *, audience: str = "patient", pregnant: bool = False, top: int | None = None) -> Advice:
         """`top` bounds the body points and the ear points; by default, up to 5 (10 for a practitioner) that fit."""
-        plain = _checked(text, audience, top)
-        language = language_of(plain)
-        reading = self._rules.read(plain)
-        scores = self._encoder.read(reading.affirmed)
-        complains = bool(reading.affirmed.strip()) and scores["complaint"].item() > _YES
-        complains = complains and not any(point.id in self.atlas.body_points for point in self.atlas.find(plain[:20]))
+        if audience not in DEFAULT_TOP:
+            raise InputError(f"expected the audience patient or practitioner, got {audience!r}")
+        if top is not None and (not isinstance(top, int) or top < 1):
+            raise InputError(f"expected top to be a whole number of at least 1, got {top!r}")
+        complaint = Text.of(text, "complaint")
+        reading, scores = self._rules.read(complaint.plain), self._encoder.read(complaint.plain)
+        findings, spans = self._finder.find(complaint, scores)
+        affirmed = blanked(reading.affirmed, [(start, end) for start, end, kind in spans if kind == NEGATED])
+        mended = self._slips.mended(complaint.plain)
+        if mended != complaint.plain:
+            affirmed = self._rules.read(self._slips.mended(affirmed)).affirmed
+        passes = {complaint.plain: scores}  # the model's own denials clear no flag, so it also reads the rules' text
+        passes |= {each: self._encoder.read(each) for each in {reading.affirmed, affirmed} - passes.keys()}
+        scores, reading = passes[affirmed], flags.completed(complaint, reading, mended, pregnant)
 
-        # The model may raise a flag that the rules missed, and never clears one.
-        red_flags = {name: source_span(text, *span) for name, span in reading.red_flags.items()}
-        notices = {name: source_span(text, *span) for name, span in reading.notices.items()}
-        if pregnant:  # some signs are emergencies only then, and the rules must know without its being said
-            red_flags = (
-                dict.fromkeys(self._rules.read(_PREGNANT[language] + plain).red_flags, (0, len(text))) | red_flags
-            )
-        cares = [condition.care for condition in self._ranking.conditions(scores["conditions"], _YES)]
-        if (
-            not red_flags
-            and reading.affirmed.strip()
-            and (scores["emergency"].item() > _EMERGENCY or "emergency" in cares)
-        ):
-            red_flags["emergency"] = 0, len(text)
-        for care in cares * complains + ["pregnancy"] * bool(pregnant):
-            if care in self._rules.notices and not (care == "clinician" and red_flags):
-                notices.setdefault(care, (0, len(text)))
+        complains = (
+            bool(affirmed.strip())
+            and scores["complaint"].item() > _COMPLAINT
+            and not self._names_a_point(complaint.plain)
+        )
+        conditions = self._ranking.conditions(scores["conditions"], findings)
+        alarmed = any(self._alarmed(passes[each]) for each in {reading.affirmed, affirmed} if each.strip())
+        red_flags = flags.red_flags(complaint, reading, alarmed)
+        raised = self._cares(conditions, FITS) * complains + ["pregnancy"] * bool(pregnant)
 
-        patient = audience == "patient"
-        withheld = ["red-flag"] * bool(red_flags) + [name for name in _WITHHOLDING if name in notices]
-        withheld = withheld if patient else []
+        patient, noted = audience == "patient", [*reading.notices, *raised]
+        withheld = ["red-flag"] * bool(red_flags) + [name for name in _WITHHOLDING if name in noted] if patient else []
         points: tuple[RankedPoint, ...] = ()
         ear_points: tuple[RankedPoint, ...] = ()
-        if (complains or red_flags) and not {"red-flag", "young-child"}.intersection(withheld):
+        if not (complains or red_flags):
+            scores = {}
+        elif not {"red-flag", "young-child"}.intersection(withheld):
             barred = {"no-pressing", *withheld} if patient else set()
             bounds = (top, 0.0) if top else (DEFAULT_TOP[audience], _WORTH_LISTING)
-            request = Request(reading.affirmed, language, audience, *bounds, barred)
+            request = Request(affirmed, conditions, complaint.language, audience, *bounds, barred)
             points, ear_points = self._ranking.rank(scores, request)
+            raised += ["clinician"] * (not points)
+        notices = flags.notices(complaint, reading, raised)
 
-        meridians, organs, principles = self._differentiate(scores if complains or red_flags else None)
+        principles = dict(self._likely(scores, "principles", _YES))
         return Advice(
             text=text,
-            language=language,
-            red_flags=_flags(self._rules.red_flags, red_flags, language),
-            notices=_flags(self._rules.notices, notices, language),
+            language=complaint.language,
+            red_flags=red_flags,
+            notices=tuple([each for each in notices if not (red_flags and each.id == "clinician")]),
             withheld=tuple(withheld),
-            findings=(),
-            meridians=meridians,
-            organs=organs,
-            principles=principles,
+            findings=findings,
+            meridians=tuple([MeridianScore(*pair) for pair in self._likely(scores, "meridians", _WORTH_LISTING)]),
+            organs=tuple(
+                OrganScore(self.atlas.meridians[code].name["en"].lower(), score)
+                for code, score in self._likely(scores, "organs", _YES)
+            ),
+            principles={axis: next((p for p in principles if p in ends), None) for axis, ends in _AXES.items()},
+            patterns=tuple(
+                PatternScore(name, self.atlas.patterns[name].name[complaint.language], score)
+                for name, score in self._likely(scores, "patterns", _YES)
+            ),
+            own_labels=tuple([LabelScore(*pair) for pair in self._likely(scores, "own", _WORTH_LISTING)]),
             points=points,
             ear_points=() if withheld else ear_points,
         )
 
-    def _differentiate(
-        self, scores: dict[str, Array] | None
-    ) -> tuple[tuple[MeridianScore, ...], tuple[OrganScore, ...], dict[str, str | None]]:
-        def above(head: str, least: float) -> list[tuple[str, float]]:
-            pairs = zip(self._encoder.labels[head], scores[head].tolist(), strict=True) if scores else ()
-            return sorted(
-                ((name, round(score, 4)) for name, score in pairs if score > least), key=lambda pair: -pair[1]
-            )
+    def _likely(self, scores: Scores, head: str, least: float) -> list[tuple[str, float]]:
+        return above(scores[head], self._encoder.labels[head], least) if head in scores else []
 
-        principles = [name for name, _ in above("principles", _YES)]
-        return (
-            tuple(MeridianScore(*pair) for pair in above("meridians", _WORTH_LISTING)),
-            tuple(
-                OrganScore(self.atlas.meridians[code].name["en"].lower(), score)
-                for code, score in above("organs", _YES)
-            ),
-            {"_".join(axis): next((name for name in principles if name in axis), None) for axis in _AXES},
-        )
+    def _alarmed(self, scores: Scores) -> bool:
+        return scores["emergency"].item() > flags.EMERGENCY or "emergency" in self._cares(scores["conditions"], _YES)
 
+    def _cares(self, conditions: Array, least: float) -> list[str]:
+        likely = above(conditions, self._encoder.labels["conditions"], least)
+        return [self.atlas.conditions[name].care for name, _ in likely]
 
-def _checked(text: str, audience: str, top: int | None) -> str:
-    """The normalised text, if the question can be asked."""
-    if audience not in DEFAULT_TOP:
-        raise InputError(f"expected the audience patient or practitioner, got {audience!r}")
-    if top is not None and (not isinstance(top, int) or top < 1):
-        raise InputError(f"expected top to be a whole number of at least 1, got {top!r}")
-    if not isinstance(text, str):
-        raise InputError(f"expected the complaint as a str, got {type(text).__name__}")
-    if len(text) > LONGEST_TEXT:
-        raise InputError(f"the complaint has {len(text):,} characters; at most {LONGEST_TEXT:,} are read")
-    plain = normalise(text)
-    if not plain.strip():
-        raise InputError("the complaint is empty; say what is wrong, such as 失眠 or toothache")
-    return plain
-
-
-def _flags(rules: dict[str, Rule], spans: dict[str, Span], language: str) -> tuple[Flag, ...]:
-    return tuple(Flag(name, rules[name].advice[language], *span) for name, span in spans.items())
+    def _names_a_point(self, text: str) -> bool:
+        return len(text) <= 20 and any(point.id in self.atlas.body_points for point in self.atlas.find(text))

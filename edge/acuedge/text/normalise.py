@@ -1,9 +1,14 @@
 """One spelling for each character, so that rules, search and the model all read the same text."""
 
 import unicodedata
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 
+from acuedge.errors import InputError
 from acuedge_assets import LANGUAGE
+
+LONGEST_TEXT = 100_000  # characters
 
 
 class _Spellings(dict[int, str]):
@@ -38,18 +43,43 @@ def normalise(text: str) -> str:
     return plain
 
 
-def source_span(text: str, start: int, end: int) -> tuple[int, int]:
-    """The span of `text` that became `normalise(text)[start:end]`, which must not be empty."""
-    origins: list[int] = []
-    previous = ""
+def origins(text: str) -> list[int]:
+    """For each character of `normalise(text)`, the index of the character of `text` that it came from."""
+    spellings, found, previous = _spellings(), [], ""
     for index, char in enumerate(text):
-        for plain in _spellings()[ord(char)]:
+        for plain in spellings[ord(char)]:
             if not plain == previous == " ":
-                origins.append(index)
+                found.append(index)
             previous = plain
-        if len(origins) >= end:
-            break
-    return origins[start], origins[end - 1] + 1
+    return found
+
+
+@dataclass(frozen=True)
+class Text:
+    """What a user wrote, beside its normalised form."""
+
+    given: str
+    plain: str
+    language: str
+
+    @classmethod
+    def of(cls, given: str, name: str) -> "Text":
+        """`name` is what an error calls the text."""
+        if not isinstance(given, str):
+            raise InputError(f"expected the {name} as a str, got {type(given).__name__}")
+        if len(given) > LONGEST_TEXT:
+            raise InputError(f"the {name} has {len(given):,} characters; at most {LONGEST_TEXT:,} are read")
+        if not (plain := normalise(given)).strip():
+            raise InputError(f"the {name} is empty; say what is wrong, such as 失眠 or toothache")
+        return cls(given, plain, language_of(plain))
+
+    def source_span(self, start: int, end: int) -> tuple[int, int]:
+        """The span of `given` that became `plain[start:end]`, which must not be empty."""
+        return self._origins[start], self._origins[end - 1] + 1
+
+    @cached_property
+    def _origins(self) -> Sequence[int]:
+        return range(len(self.given)) if self.given == self.plain else origins(self.given)
 
 
 def is_han(char: str) -> bool:

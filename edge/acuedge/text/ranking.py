@@ -1,27 +1,35 @@
-"""From the model's conditions and point scores to ranked points, each with its reasons."""
+"""From the model's conditions, patterns and point scores to ranked points."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import starmap
 
 import numpy as np
 
 from acuedge.arrays import Array
 from acuedge.atlas import Atlas, Condition, Point
-from acuedge.atlas.indications import PRESCRIPTIONS, Indications
+from acuedge.atlas.index import PointIndex
 from acuedge.errors import BundleError
-from acuedge.text.results import Evidence, RankedPoint
+from acuedge.text.encoder import Scores, above
+from acuedge.text.normalise import normalise
+from acuedge.text.reasons import Grounds, Reasons
+from acuedge.text.results import Finding, RankedPoint
+from acuedge.text.terms import standard_terms
 
-_MAIN, _MORE, _STEP = 1.0, 0.5, 0.06  # a condition's first main and first further point, and the fall to each next one
-_BOOKS, _BOOKS_IF_SURE = 0.3, 0.08  # the books' share of a body point's score, by how sure the condition is
-_LIKELY = 0.3  # of the likeliest condition's probability
-_CLAUSES = re.compile(r"[^,.;!?。、\n]+")
+FITS = 0.25  # the probability above which a condition fits a complaint
+_BOOKISH = 0.8  # the share of its grams that the books use, from which a text is in their words
+_MAIN, _MORE, _STEP = 1.0, 0.4, 0.06  # a list's first point, by the kind of list, and the fall to each next one
+_IN_SOME_PATTERN, _IN_THE_PATTERN, _FOR_THE_PATTERN = 0.3, 2.5, 0.5
+_MODEL, _MODEL_IN_DOUBT = 0.12, 0.4  # the model's guess at the books, and what it gains if no condition fits
+_WORDS, _WORDS_IN_DOUBT, _WORDS_IF_BOOKISH = 0.06, 0.8, 0.6  # the same for BM25, and if the books use the text's words
+_FOUND, _CHIEF, _MANY = 0.3, 1.5, 4  # the condition of any finding, and of the first among this many
+_FAINT = 0.005  # a condition less likely than this is not worth adding
+_LIKELY, _PATTERN = 0.3, 0.15  # of the likeliest condition's probability; a pattern's own
 
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    text: str  # normalised
+    text: str  # normalised, without what is denied
+    conditions: Array  # from `Ranking.conditions`
     language: str
     audience: str
     top: int
@@ -31,70 +39,94 @@ class Request:
 
 class Ranking:
     def __init__(self, atlas: Atlas, labels: dict[str, list[str]]) -> None:
-        if unknown := {*labels["conditions"], *labels["points"]} - atlas.conditions.keys() - atlas.points.keys():
+        named = {*labels["conditions"], *labels["points"], *labels.get("patterns", ())}
+        if unknown := named - atlas.conditions.keys() - atlas.points.keys() - atlas.patterns.keys():
             raise BundleError(f"the text model names {min(unknown)}, which this release's atlas lacks")
-        self._atlas = atlas
-        self._indications = Indications()
+        self._atlas, self._reasons, self._index = atlas, Reasons(atlas), PointIndex.shipped()
         self._conditions = [atlas.conditions[name] for name in labels["conditions"]]
-        self._body = [atlas.points[point] for point in labels["points"]]
-        self._ear = list(atlas.ear_points.values())
-        self._body_weights = _weights(self._body, [[(c.more, _MORE), (c.main, _MAIN)] for c in self._conditions])
-        self._ear_weights = _weights(self._ear, [[(c.ear, _MAIN)] for c in self._conditions])
+        self._patterns = [atlas.patterns[name] for name in labels.get("patterns", ())]
+        self._points = [*map(atlas.points.__getitem__, labels["points"]), *atlas.ear_points.values()]
+        self._column = {point.id: index for index, point in enumerate(self._points)}
+        self._body = len(labels["points"])
+        self._indexed = np.array([self._index.points.index(point) for point in labels["points"]])
+        self._usual = np.stack([self._prescription(condition) for condition in self._conditions])
+        self._names = {normalise(name) for condition in self._conditions for name in condition.name.values()}
+        rows = {name: row for row, name in enumerate(labels["conditions"])}
+        self._row_of_term = {
+            name: rows[term["condition"]] for name, term in standard_terms().rows.items() if term["condition"] in rows
+        }
 
-    def conditions(self, scores: Array, least: float) -> list[Condition]:
-        """Those at least this likely, the likeliest first."""
-        likely = sorted((scores >= least).nonzero()[0].tolist(), key=scores.item, reverse=True)
-        return [self._conditions[index] for index in likely]
-
-    def rank(
-        self, scores: dict[str, Array], request: Request
-    ) -> tuple[tuple[RankedPoint, ...], tuple[RankedPoint, ...]]:
-        """Body points, then ear points."""
-        conditions, books = scores["conditions"], scores["points"]
+    def rank(self, scores: Scores, request: Request) -> tuple[tuple[RankedPoint, ...], tuple[RankedPoint, ...]]:
+        """Body points, then ear points. A patient gets none on a mere guess."""
+        conditions, (matches, bookish) = request.conditions, self._index.search(request.text)
         surest = float(conditions.max())
-        likely = self.conditions(conditions, max(_LIKELY * surest, 0.05))[:6]
-        keys = [clause.strip() for clause in _CLAUSES.findall(request.text)] + [condition.id for condition in likely]
-        usual = [
-            (c.main + c.more + c.ear, Evidence(c.name[request.language], PRESCRIPTIONS[request.language]))
-            for c in likely
-        ]
-        body, ear = conditions @ self._body_weights, conditions @ self._ear_weights
-        share = _BOOKS + (_BOOKS_IF_SURE - _BOOKS) * surest
-        body = body * ((1 - share) / max(body.max(), 1)) + books * (share / books.max())
+        likely = above(conditions, self._conditions, max(_LIKELY * min(surest, 1), 0.05))[:8]
+        patterns = above(scores["patterns"], self._patterns, _PATTERN)[:3] if self._patterns else []
+        if (
+            request.audience == "patient"
+            and surest <= FITS
+            and bookish < _BOOKISH
+            and not (patterns and patterns[0][1] > FITS)
+        ):
+            return (), ()
+        rows = (conditions > _FAINT).nonzero()[0]
+        total = conditions[rows] @ self._usual[rows]
+        for pattern, chance in patterns:
+            self._add(total, pattern.points, _FOR_THE_PATTERN * chance)
+            self._add(total, pattern.ear, _FOR_THE_PATTERN * chance)
+            for condition, weight in likely:
+                self._add(total, condition.by_pattern.get(pattern.id, ()), _IN_THE_PATTERN * chance * weight)
+        body, ear = total[: self._body], total[self._body :]
+        body /= max(body.max(), 1)
+        doubt = 1 - min(surest, 1)
+        named = patterns or request.text.strip(" .!?。") in self._names  # then the usual prescription is the answer
+        words = _WORDS + _WORDS_IN_DOUBT * doubt + (0 if named else _WORDS_IF_BOOKISH * bookish**3)
+        body += matches[self._indexed] * (words / (matches.max() + 1e-6))
+        body += scores["points"] * ((_MODEL + _MODEL_IN_DOUBT * doubt) / scores["points"].max())
+        grounds = self._reasons.grounds(
+            request.text, request.language, [c for c, _ in likely], [p for p, _ in patterns]
+        )
         return (
-            self._best(self._body, body, usual, keys, request),
-            self._best(self._ear, ear / max(ear.max(), 1), usual, [], request),
+            self._best(self._points, body, grounds, request),
+            self._best(self._points[self._body :], ear, grounds, request),
         )
 
-    def _best(
-        self,
-        points: list[Point],
-        scores: Array,
-        usual: list[tuple[tuple[str, ...], Evidence]],
-        keys: list[str],
-        request: Request,
-    ) -> tuple[RankedPoint, ...]:
-        language, best = request.language, list[RankedPoint]()
+    def conditions(self, conditions: Array, findings: Sequence[Finding]) -> Array:
+        """A long note's summary blurs its symptoms, so each affirmed one counts too, and the chief complaint most."""
+        terms = [term.id for finding in findings if not finding.negated for term in finding.terms]
+        rows = [self._row_of_term[term] for term in terms if term in self._row_of_term]
+        conditions = conditions.copy()
+        for row in rows:
+            conditions[row] = max(conditions.item(row), _FOUND)
+        if len(rows) >= _MANY:
+            conditions[rows[0]] = _CHIEF
+        return conditions
+
+    def _best(self, points: list[Point], scores: Array, grounds: Grounds, request: Request) -> tuple[RankedPoint, ...]:
+        language, best, highest = request.language, list[RankedPoint](), max(scores.max().item(), 1)
         fitting = (scores >= request.least).nonzero()[0]
         for index in fitting[(-scores[fitting]).argsort()].tolist():
             point = points[index]
             if not request.barred.isdisjoint(point.cautions):
                 continue
-            listed = self._indications.of(point.id)
-            terms = {listed[key].term[language]: listed[key].source for key in keys if key in listed}
-            because = (*starmap(Evidence, terms.items()), *[evidence for ids, evidence in usual if point.id in ids])
             cautions = self._atlas.cautions_for(point, request.audience, language) if point.cautions else ()
-            best.append(RankedPoint(point.id, point.name[language], round(scores.item(index), 4), because, cautions))
+            score, because = round(scores.item(index) / highest, 4), self._reasons.of(point.id, grounds)
+            best.append(RankedPoint(point.id, point.name[language], score, because, cautions))
             if len(best) == request.top:
                 break
         return tuple(best)
 
+    def _prescription(self, condition: Condition) -> Array:
+        row = np.zeros(len(self._points), np.float32)
+        for points in condition.by_pattern.values():
+            self._add(row, points, _IN_SOME_PATTERN / len(condition.by_pattern))
+        for points in (condition.main, condition.ear):  # their order stands, whatever the patterns use
+            row[[self._column[point] for point in points]] = 0
+            self._add(row, points, _MAIN)
+        self._add(row, condition.more, _MORE)
+        self._add(row, condition.ear_more, _MORE)
+        return row
 
-def _weights(points: list[Point], prescriptions: list[list[tuple[Sequence[str], float]]]) -> Array:
-    column = {point.id: index for index, point in enumerate(points)}
-    weights = np.zeros((len(prescriptions), len(points)), np.float32)
-    for row, lists in zip(weights, prescriptions, strict=True):
-        for listed, first in lists:
-            for place, point in enumerate(listed):
-                row[column[point]] = first * (1 - _STEP * place)
-    return weights
+    def _add(self, scores: Array, points: Sequence[str], first: float) -> None:
+        for place, point in enumerate(points):
+            scores[self._column[point]] += first * (1 - _STEP * place)

@@ -1,4 +1,7 @@
-"""What the advisor returns. A score measures the match with the tradition's texts, never the chance of benefit."""
+"""What the advisor and the note reader return.
+
+A score measures the match with the tradition's texts, never the chance of benefit.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +13,42 @@ class Flag:
     advice: str
     start: int  # code points of the text as given, end exclusive; the whole text where the model raised it
     end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    start: int  # code points of the text as given, end exclusive
+    end: int
+    text: str
+    type: str  # symptom, duration, tongue_body, tongue_coating or pulse
+    negated: bool
+    terms: tuple[Term, ...]  # one for a symptom or a duration, and one for each quality of a tongue or a pulse
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    text: str
+    language: str  # of the terms' names
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class LabelScore:
+    label: str
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class PatternScore:
+    id: str
+    name: str
+    score: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +87,11 @@ class Advice:
     red_flags: tuple[Flag, ...]
     notices: tuple[Flag, ...]
     withheld: tuple[str, ...]  # why a patient's points are left out: red-flag, young-child, pregnancy, sore-ear
-    findings: tuple[()]  # no model reads case notes yet
+    findings: tuple[Finding, ...]
     meridians: tuple[MeridianScore, ...]
     organs: tuple[OrganScore, ...]
     principles: Mapping[str, str | None]
+    patterns: tuple[PatternScore, ...]
+    own_labels: tuple[LabelScore, ...]  # from a model that was taught labels by `acuedge train text --sentences`
     points: tuple[RankedPoint, ...]
     ear_points: tuple[RankedPoint, ...]

@@ -52,17 +52,25 @@ class SafetyRules:
 
         self.red_flags = {name: rule(name, entry) for name, entry in data["red_flags"].items()}
         self.notices = {name: rule(name, entry) for name, entry in data["notices"].items()}
+        self.often_mistyped: list[str] = data["often_mistyped"].split()
+        self.not_mistyped: list[str] = data["not_mistyped"].split()
         self._denial = rule("denial", data["denial"])
 
     def read(self, text: str) -> Reading:
         languages = ["zh"] * (not text.isascii()) + ["en"] * bool(_LETTERS.search(text))
         denials = [match.span() for name in languages for match in getattr(self._denial, name).finditer(text)]
-        if denials:  # blanked in place, so that no rule reads what is denied and every offset holds
-            characters = list(text)
-            for start, end in denials:
-                characters[start:end] = "\n" * (end - start)
-            text = "".join(characters)
+        text = blanked(text, denials)
         return Reading(_matches(self.red_flags, languages, text), _matches(self.notices, languages, text), text)
+
+
+def blanked(text: str, spans: list[Span]) -> str:
+    """With line breaks in place of the spans, so that nothing reads them and every offset holds."""
+    if not spans:
+        return text
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = "\n" * (end - start)
+    return "".join(characters)
 
 
 def _matches(rules: dict[str, Rule], languages: list[str], text: str) -> dict[str, Span]:

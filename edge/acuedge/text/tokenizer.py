@@ -15,13 +15,19 @@ class Tokenizer:
 
     def encode(self, text: str) -> list[int]:
         """The ids of a normalised text. There are no start or end tokens, since the model pools by the mean."""
-        ids = []
+        return self.locate(text)[0]
+
+    def locate(self, text: str) -> tuple[list[int], list[int]]:
+        """The ids, and where among them each match of `WORDS` begins."""
+        ids: list[int] = []
+        firsts = []
         for word in WORDS.findall(text):
+            firsts.append(len(ids))
             if word in self._ids:
                 ids.append(self._ids[word])
             else:
                 ids += self._pieces(word)
-        return ids
+        return ids, firsts
 
     def _pieces(self, word: str) -> list[int]:
         ids, prefix = [], ""

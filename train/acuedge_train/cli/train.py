@@ -7,13 +7,18 @@ from pathlib import Path
 from acuedge.cli.options import positive
 from acuedge.extras import needs_extra
 from acuedge.files import staged
-from acuedge_train.cli import train_ear
-from acuedge_train.cli.options import add_data_option, data_folder, head_model, sized
+from acuedge_train.cli import train_ear, train_text
+from acuedge_train.cli.options import add_data_option, data_folder, head_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     jobs = parser.add_subparsers(required=True, metavar="JOB")
-    for name, job in (("ear", train_ear.run), ("text", _text), ("template", _template), ("evidence", _evidence)):
+    for name, job in (
+        ("ear", train_ear.run),
+        ("text", train_text.run),
+        ("template", _template),
+        ("evidence", _evidence),
+    ):
         command = jobs.add_parser(name, help=job.__doc__, description=job.__doc__)
         command.set_defaults(job=job)
         add_data_option(command)
@@ -22,34 +27,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             command.add_argument(
                 "--head-model", type=Path, metavar="DIR", help="ICT-FaceKit (default: ears/head_model of the data)"
             )
-        if job in (train_ear.run, _text):
+        if job in (train_ear.run, train_text.run):
             command.add_argument(
                 "--minutes", type=float, default=math.inf, help="the most time for fitting, over all stages"
             )
             command.add_argument("--batch", type=positive, metavar="N", help="32 suits a CPU")
         if job is train_ear.run:
             train_ear.add_arguments(command)
-        if job is _text:
-            command.add_argument("--messages", type=positive, metavar="N", help="training texts to compose")
-            command.add_argument(
-                "--start", type=Path, metavar="DIR", help="tune this checkpoint on the labels, with no teacher"
-            )
+        if job is train_text.run:
+            train_text.add_arguments(command)
 
 
 def run(args: argparse.Namespace) -> int:
     with needs_extra("train"):
         args.job(args)
     return 0
-
-
-def _text(args: argparse.Namespace) -> None:
-    """Fine-tune the teacher and distil the text model. Without --data, on the project's own labels alone."""
-    from acuedge_train.text.recipe import TextRecipe, train_text, tune_text
-
-    if args.start:
-        tune_text(args.start, args.data, args.out, sized(TextRecipe(), args, student=1))
-    else:
-        train_text(args.data, args.out, sized(TextRecipe(), args, teacher=0.35, student=0.65))
 
 
 def _template(args: argparse.Namespace) -> None:
@@ -66,7 +58,7 @@ def _template(args: argparse.Namespace) -> None:
 
 
 def _evidence(args: argparse.Namespace) -> None:
-    """Rebuild the atlas's indications.tsv from the books and the labels."""
+    """Rebuild the atlas's indications.tsv, and its index beside it, from the books and the labels."""
     from acuedge_train.text.books import write_evidence
 
     write_evidence(data_folder(args), args.out)

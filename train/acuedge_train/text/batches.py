@@ -1,54 +1,85 @@
 """Token ids and targets as tensors on the training device."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
-from acuedge_train.fitting import DEVICE
+from acuedge.text.tokenizer import PAD
+from acuedge_train.fitting import DEVICE, reduced_precision
 from acuedge_train.text.compose import MOST_PARTS, Message
-from acuedge_train.text.examples import HEADS, Example
-from acuedge_train.text.model import EXCLUSIVE, LONGEST
+from acuedge_train.text.example import HEADS, Example
+from acuedge_train.text.model import EXCLUSIVE, LONGEST, Names
 
-_LENGTHS = (8, 16, 32, 64, LONGEST)
+_USUAL = 16  # tokens in a text
+_WEIGHTS = {
+    "meridians": 1.2,
+    "organs": 0.2,
+    "principles": 0.2,
+    "conditions": 0.7,
+    "patterns": 0.5,
+    "points": 0.5,
+    "own": 2,
+    "complaint": 1,
+    "emergency": 3,
+}
 
 
 class Tokens:
-    """Texts grouped by length, so that a batch holds little padding."""
+    """Texts in batches of nearly one length, so that they hold little padding."""
 
-    def __init__(self, encoded: list[list[int]]) -> None:
-        ids = np.zeros((len(encoded), LONGEST), np.int32)
-        for row, tokens in zip(ids, encoded, strict=True):
-            row[: len(tokens)] = tokens[:LONGEST]
-        groups = np.searchsorted(_LENGTHS, (ids > 0).sum(axis=1))
-        self._ids = torch.from_numpy(ids).to(DEVICE)
-        self._rows = {
-            n: torch.from_numpy(np.flatnonzero(groups == group)).to(DEVICE) for group, n in enumerate(_LENGTHS)
-        }
+    def __init__(self, encoded: Sequence[Sequence[int]], by_text: bool = False) -> None:
+        """With `by_text`, a batch of short texts holds fewer tokens, so that each text counts about alike."""
+        self._by_text = by_text
+        self._ids = as_table(encoded, PAD)
+        self._lengths = np.array([min(max(len(ids), 1), LONGEST) for ids in encoded])
+        self._waiting: list[tuple[Tensor, Tensor]] = []
 
-    def draw(self, batch: int) -> tuple[Tensor, Tensor]:
-        """Random rows of one length, and their ids. `batch` counts texts of up to 16 tokens; longer ones come fewer."""
-        sizes = {length: max(batch * 16 // max(length, 16), 1) for length in _LENGTHS}
-        (length,) = random.choices(_LENGTHS, [len(self._rows[n]) / sizes[n] ** 0.5 for n in _LENGTHS])
-        rows = self._rows[length][torch.randint(len(self._rows[length]), (sizes[length],), device=DEVICE)]
-        return rows, self._ids[rows, :length]
+    def draw(self, tokens: int) -> tuple[Tensor, Tensor]:
+        """Random rows that hold about this many tokens, and their ids. Each row comes once in each pass."""
+        if not self._waiting:
+            self._waiting = list(self.in_order(tokens))
+            random.shuffle(self._waiting)
+        return self._waiting.pop()
 
-    def in_order(self, batch: int) -> Iterator[tuple[Tensor, Tensor]]:
-        for length, rows in self._rows.items():
-            yield from ((part, self._ids[part, :length]) for part in rows.split(batch) if len(part))
+    def in_order(self, tokens: int) -> Iterator[tuple[Tensor, Tensor]]:
+        """Every row, the longest first."""
+        order, at = np.argsort(np.random.default_rng(random.getrandbits(32)).random(len(self._ids)) - self._lengths), 0
+        while at < len(order):
+            length = self._lengths[order[at]]
+            size = int(tokens / ((length * _USUAL) ** 0.5 if self._by_text else length))
+            rows = torch.from_numpy(order[at : at + max(size, 1)]).to(DEVICE)
+            yield rows, self._ids[rows, :length]
+            at += len(rows)
+
+    @torch.no_grad()
+    def through(self, model: Callable[[Tensor], Tensor]) -> Tensor:
+        """A model's output for every row."""
+        with reduced_precision():
+            parts = [(rows, model(ids).float()) for rows, ids in self.in_order(2048 if DEVICE.type == "cpu" else 2**15)]
+        rows, outputs = map(torch.cat, zip(*parts, strict=True))
+        return outputs[rows.argsort()]
+
+
+def as_table(rows: Sequence[Sequence[int]], padding: int) -> Tensor:
+    table = np.full((len(rows), LONGEST), padding, np.int32)
+    for line, row in zip(table, rows, strict=True):
+        line[: len(row)] = row[:LONGEST]
+    return torch.from_numpy(table).to(DEVICE)
 
 
 class Targets:
     """A message's labels, joined from its parts'. NaN marks a yes-or-no answer that is unknown."""
 
-    def __init__(self, examples: list[Example], messages: list[Message]) -> None:
+    def __init__(self, examples: list[Example], messages: list[Message], heads: Names = HEADS) -> None:
         labelled = sorted({part for message in messages for part in message.parts})
         row_of = {part: row for row, part in enumerate(labelled)}
         nothing, unknown = len(labelled), len(labelled) + 1
         self._tables = {}
-        for head, names in HEADS.items():
+        for head, names in heads.items():
             column = {name: index for index, name in enumerate(names)}
             table = np.full((len(labelled) + 2, len(names)), 0 if head in EXCLUSIVE else np.nan, np.float32)
             table[nothing] = 0
@@ -66,10 +97,22 @@ class Targets:
             parts = table[self._parts[rows]]
             joined = parts.sum(dim=1)
             targets[head] = _normalised(
-                joined if head in EXCLUSIVE else joined.masked_fill((parts == 1).any(dim=1), 1), head
+                joined if head in EXCLUSIVE else joined.clamp_max(1).masked_fill((parts == 1).any(dim=1), 1), head
             )
         return targets
 
 
 def _normalised(table: Tensor, head: str) -> Tensor:
     return table / table.sum(dim=1, keepdim=True).clamp_min(1e-9) if head in EXCLUSIVE else table
+
+
+def label_losses(logits: dict[str, Tensor], targets: dict[str, Tensor]) -> dict[str, Tensor]:
+    losses = {}
+    for head, guess in logits.items():
+        target = targets[head]
+        if head in EXCLUSIVE:
+            each = -target * guess.log_softmax(dim=1)
+        else:
+            each = F.binary_cross_entropy_with_logits(guess, target.nan_to_num(), reduction="none") * ~target.isnan()
+        losses[head] = _WEIGHTS[head] * each.sum(dim=1).mean()
+    return losses

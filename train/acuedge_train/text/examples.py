@@ -1,50 +1,21 @@
 """Every labelled text, with its split. docs/labelling.md gives the rules behind the labels."""
 
-import hashlib
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-
-from scipy.cluster.hierarchy import DisjointSet
 
 from acuedge.atlas import Atlas
 from acuedge.tables import read_table
-from acuedge.text.normalise import normalise
-from acuedge.text.safety import safety_rules
+from acuedge.text.normalise import is_han, normalise
 from acuedge_assets import ATLAS
 from acuedge_train.sources import read_rows
 from acuedge_train.text.books import LABELS, read_listings, support
-
-_ATLAS = Atlas()
-HEADS = {
-    "meridians": list(_ATLAS.meridians),
-    "organs": ["LU", "LI", "ST", "SP", "HT", "SI", "BL", "KI", "TE", "GB", "LR"],
-    "principles": ["yin", "yang", "exterior", "interior", "cold", "heat", "deficiency", "excess"],
-    "conditions": list(_ATLAS.conditions),
-    "points": list(_ATLAS.body_points),
-    "complaint": ["yes"],
-    "emergency": ["yes"],
-}
-_SOMETIMES_URGENT = {
-    "epilepsy",
-    "heatstroke",
-    "blood-in-stool",
-    "stroke-recovery",
-    "speech-recovery",
-    "mania",
-    "asthma",
-}
-_SAME_SENSE = str.maketrans("疼腹", "痛肚", "部的之")
-Labels = Mapping[str, Mapping[str, float]]  # head, label, weight; a head that is absent is unknown
-
-
-@dataclass(frozen=True)
-class Example:
-    text: str  # normalised
-    kind: str  # indication, wording, no-complaint, emergency, question, listing or unlabelled
-    labels: Labels
-    split: str = "train"
+from acuedge_train.text.example import Example, answers, complaint_labels, pattern_labels
+from acuedge_train.text.indications import gist, read_indications
+from acuedge_train.text.notes import read_notes
+from acuedge_train.text.splits import lot, text_id
 
 
 def read_examples(data: Path | None) -> list[Example]:
@@ -57,13 +28,14 @@ def read_examples(data: Path | None) -> list[Example]:
     for row in read_table(ATLAS / "indications.tsv"):
         listed[normalise(row["zh"])][row["point"]] = float(row["support"])
     wordings = list(_wordings())
-    indications = list(_indications(listed, {example.text for example in wordings if example.split == "train"}))
+    indications = list(read_indications(listed, {example.text for example in wordings if example.split == "train"}))
     for example in indications:
         if example.split == "train" and len(conditions := list(example.labels["conditions"])) == 1:
             typical[conditions[0]].update(example.labels["points"])
     examples = indications + [_with_points(example, typical) for example in wordings]
+    examples += _calm_notes(data)
     for row in read_table(LABELS / "safety" / "train.tsv"):
-        examples.append(Example(normalise(row["text"]), "emergency", _yes(complaint=True, emergency=True)))
+        examples.append(Example(normalise(row["text"]), "emergency", answers(complaint=True, emergency=True)))
     if data:
         known = {example.text for example in examples}
         examples += [_with_points(example, typical) for example in _from_data(data) if example.text not in known]
@@ -73,46 +45,23 @@ def read_examples(data: Path | None) -> list[Example]:
     return [e for e in examples if e.text.strip() and (e.split != "train" or e.text not in held_out)]
 
 
-def text_id(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
-
-
-def _lot(text: str, lots: int) -> int:
-    return int(text_id(text), 16) % lots
-
-
-def _each(names: Iterable[str]) -> dict[str, float]:
-    return dict.fromkeys(names, 1.0)
-
-
-def _yes(**answers: bool) -> dict[str, dict[str, float]]:
-    return {head: {"yes": float(answer)} for head, answer in answers.items()}
-
-
-def _complaint(text: str, conditions: list[str]) -> dict[str, dict[str, float]]:
-    """The labels that follow from a complaint's conditions. Where its urgency is in doubt, that stays unknown."""
-    meridians = Counter(_ATLAS.conditions[condition].meridian for condition in conditions[:1] + conditions)
-    labels = {"conditions": _each(conditions), "meridians": {k: float(n) for k, n in meridians.items()}}
-    urgent = any(_ATLAS.conditions[condition].care == "emergency" for condition in conditions)
-    flagged = bool(safety_rules().read(text).red_flags)
-    if urgent != flagged or (not urgent and _SOMETIMES_URGENT & set(conditions) and _lot(text, 2)):
-        return labels | _yes(complaint=True)
-    return labels | _yes(complaint=True, emergency=urgent)
-
-
 def _with_points(example: Example, typical: Mapping[str, Counter[str]]) -> Example:
     """An everyday wording gets the points that the books list for its conditions."""
     points: Counter[str] = Counter()
     for condition in example.labels.get("conditions", ()):
         total = typical[condition].total()
         points.update({point: count / total for point, count in typical[condition].most_common(40)})
-    return replace(example, labels={**example.labels, "points": points}) if points else example
+    return (
+        replace(example, labels={**example.labels, "points": points})
+        if points and "points" not in example.labels
+        else example
+    )
 
 
 def _wordings() -> Iterator[Example]:
     rows = [
         {"text": name, "conditions": c.id, "name": "yes"}
-        for c in _ATLAS.conditions.values()
+        for c in Atlas().conditions.values()
         for name in c.name.values()
     ]
     for path in sorted((LABELS / "wordings").glob("*.tsv")):
@@ -120,49 +69,60 @@ def _wordings() -> Iterator[Example]:
     names = {normalise(row["text"]) for row in rows if "name" in row}
     for row in rows:
         text, conditions = normalise(row["text"]), row["conditions"].split()
-        split = "test" if _lot(text, 20) == 0 and text not in names else "train"
-        if conditions:
-            calm = _yes(emergency=False) if row.get("table") == "not_emergencies" else {}
-            yield Example(text, "wording", _complaint(text, conditions) | calm, split)
+        split = "test" if lot(text, 20) == 0 and text not in names and row["table"] != "absences" else "train"
+        if row.get("patterns"):
+            yield Example(text, "pattern", pattern_labels(text, conditions, row["patterns"].split()), split)
+        elif conditions or row.get("table") == "not_emergencies":
+            calm = answers(emergency=False) if row.get("table") == "not_emergencies" else {}
+            yield Example(text, "denial" if calm else "wording", complaint_labels(text, conditions) | calm, split)
         else:
-            yield Example(text, "no-complaint", {"conditions": {}, **_yes(complaint=False, emergency=False)}, split)
+            yield Example(text, "no-complaint", {"conditions": {}, **answers(complaint=False, emergency=False)}, split)
 
 
-def _indications(listed: Mapping[str, Mapping[str, float]], everyday: set[str]) -> Iterator[Example]:
-    """Split 8:1:1. Translations and respellings stay together, and in training if an everyday wording is among them."""
-    rows = read_table(LABELS / "indications.tsv")
-    groups = DisjointSet()
-    for row in rows:
-        zh, en = normalise(row["zh"]), normalise(row["en"])
-        for key in (zh, en, "~" + "".join(sorted(set(zh.translate(_SAME_SENSE))))):
-            groups.add(key)
-            groups.merge(zh, key)
-    for row in rows:
-        zh = normalise(row["zh"])
-        group = groups.subset(zh)
-        split = "train" if group & everyday else {0: "test", 1: "dev"}.get(_lot(min(group), 10), "train")
-        labels: Labels = {
-            **_complaint(zh, row["conditions"].split()),
-            **{head: _each(row[head].split()) for head in ("organs", "principles")},
-            "meridians": _each([row["meridian"]]),
-            "points": listed.get(zh, {}),
-        }
-        yield from (Example(text, "indication", labels, split) for text in (zh, normalise(row["en"])))
+def _calm_notes(data: Path | None) -> Iterator[Example]:
+    """The sentences of the case records that tell of no emergency."""
+    calm = {row["id"] for row in read_table(LABELS / "safety" / "notes.tsv") if row["emergency"] == "0"}
+    for record in read_notes(data):
+        if record.split == "train" and text_id(record.text) in calm:
+            for sentence in re.finditer(r".{8,}?(?:[。；]|\. |$)", record.text):
+                kinds = {kind for start, _, kind in record.spans if sentence.start() <= start < sentence.end()}
+                known = answers(complaint=True) if "symptom" in kinds else {"conditions": {}} if not kinds else {}
+                yield Example(normalise(sentence[0]).strip(), "note", known | answers(emergency=False))
+
+
+def unlabelled_phrases(data: Path | None, examples: list[Example]) -> list[tuple[str, ...]]:
+    """Short Chinese complaints for a teacher to label, each with any translation. None is like a held-out one."""
+    phrases: dict[str, tuple[str, ...]] = {example.text: () for example in examples if example.kind == "listing"}
+    for record in read_notes(data):
+        if record.split == "train":
+            phrases |= {normalise(record.text[start:end]): () for start, end, kind in record.spans if kind == "symptom"}
+    if data:
+        phrases |= {normalise(row["term"]): () for row in read_rows(data / "lexicons" / "symptom_names_zh.jsonl")}
+        for row in read_rows(data / "lexicons" / "hpo_en_zh.jsonl"):
+            if len(row["zh"]) <= 6:
+                phrases[normalise(row["zh"])] = (normalise(row["en"]),)
+    known = {gist(example.text) for example in examples if "meridians" in example.labels}
+    return [
+        (zh, *en)
+        for zh, en in phrases.items()
+        if 1 < len(zh) <= 10 and is_han(zh[0]) and known.isdisjoint(map(gist, (zh, *en)))
+    ]
 
 
 def _from_data(data: Path) -> Iterator[Example]:
     for phrase, points in read_listings(data).items():
         yield Example(phrase, "listing", {"points": {point: support(books) for point, books in points.items()}})
+    dev = {row["id"]: row for row in read_table(LABELS / "questions" / "dev.tsv")}
     for language in ("zh", "en"):
-        labelled = {row["id"]: row for row in read_table(LABELS / "questions" / f"{language}.tsv")}
+        labelled = dev | {row["id"]: row for row in read_table(LABELS / "questions" / f"{language}.tsv")}
         for question in read_rows(data / "complaints" / f"{language}.jsonl"):
             text, row = normalise(question["text"]), labelled.get(text_id(question["text"]))
             if row is None:
                 yield Example(text, "unlabelled", {})
                 continue
-            answers = _yes(complaint=row["complaint"] == "1", emergency=row["emergency"] == "1")
-            split = "test" if _lot(text, 10) == 0 else "train"
-            yield Example(text, "question", _complaint(text, row["conditions"].split()) | answers, split)
+            known = answers(complaint=row["complaint"] == "1", emergency=row["emergency"] == "1")
+            split = "dev" if row["id"] in dev else "test" if lot(text, 10) == 0 else "train"
+            yield Example(text, "question", complaint_labels(text, row["conditions"].split()) | known, split)
     for name, columns in (("hpo_en_zh", ("en", "zh")), ("symptom_names_zh", ("term",)), ("thuocl_medical", ("term",))):
         for row in read_rows(data / "lexicons" / f"{name}.jsonl"):
             yield from (Example(normalise(row[column]), "unlabelled", {}) for column in columns)

@@ -1,33 +1,39 @@
-"""How the text model is trained: fine-tune the teacher on the labels, then distil it into the student."""
+"""The stages that train the text model. Each is kept in a folder, so that a second run goes on from there."""
 
+import hashlib
+import json
 import random
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any, TypeVar
 
-import torch
-from torch import Tensor, nn
-from torch.nn import functional as F
+from torch import Tensor
 
-from acuedge.errors import InputError
+from acuedge.files import write_whole
+from acuedge.text.normalise import is_han, normalise
 from acuedge.text.tokenizer import Tokenizer
 from acuedge_train.checkpoint import load_checkpoint, save_checkpoint
-from acuedge_train.fitting import DEVICE, Budget, fit, reduced_precision, scaled_rate
-from acuedge_train.text.batches import Targets, Tokens
+from acuedge_train.fitting import DEVICE, Budget, scaled_rate, seed
+from acuedge_train.text.batches import Tokens
+from acuedge_train.text.books import LABELS
 from acuedge_train.text.compose import Composer
-from acuedge_train.text.examples import HEADS, Example, read_examples
-from acuedge_train.text.model import EXCLUSIVE, WIDTH, TextModel, probabilities, student_from
-from acuedge_train.text.teacher import TEACHER, TeacherTokenizer, choose_vocabulary, cut_student, load_teacher
+from acuedge_train.text.corpus import passages
+from acuedge_train.text.differentiation import Differentiator
+from acuedge_train.text.distillation import TOKEN_HEADS, calibrate, taught_phrases, teach
+from acuedge_train.text.example import HEADS, Example
+from acuedge_train.text.examples import read_examples, unlabelled_phrases
+from acuedge_train.text.first_student import first_student
+from acuedge_train.text.model import TextModel, keep_labels, student_from
+from acuedge_train.text.notes import Record, read_notes
+from acuedge_train.text.pretraining import pretrain, widen
+from acuedge_train.text.taggers import Tagger
 
-_WEIGHTS = {
-    "meridians": 1,
-    "organs": 0.2,
-    "principles": 0.2,
-    "conditions": 0.7,
-    "points": 0.7,
-    "complaint": 1,
-    "emergency": 3,
-}
-_TEACHER_SHARE = 0.5  # of a target, where the label is known
+Student = tuple[TextModel, dict[str, Any]]  # with its checkpoint's description
+Teacher = TypeVar("Teacher", Differentiator, Tagger)
+CHECKPOINT = "text.safetensors"
+_TO_TAG = {"cases": 1, "visits": 2, "notes": 3, "zh": 3}  # characters of each kind, for each two messages composed
 
 
 @dataclass(frozen=True)
@@ -35,125 +41,153 @@ class TextRecipe:
     """The defaults suit a GPU."""
 
     messages: int = 600_000
-    batch: int = 512
-    teacher: Budget = Budget(4_000)
+    batch: int = 512  # texts of 16 tokens
+    first_teacher: Budget = Budget(4_000)
+    first_student: Budget = Budget(16_000)
+    pretraining: Budget = Budget(8_000)
+    differentiator: Budget = Budget(1_100)
+    tagger: Budget = Budget(1_500)
     student: Budget = Budget(16_000)
 
-    def rate(self, peak: float) -> float:
-        return scaled_rate(peak, self.batch, TextRecipe.batch)
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return self.messages, 16 * self.batch
+
+    @property
+    def pace(self) -> float:
+        return scaled_rate(1, self.batch, TextRecipe.batch)
 
 
-def train_text(data: Path | None, out: Path, recipe: TextRecipe) -> None:
-    """Write `text.safetensors` to `out`."""
-    random.seed(0)
-    torch.manual_seed(0)
-    examples, dev = _train_and_dev(data)
-    composer, labelled = Composer(examples, seed=0), recipe.messages * 3 // 4
-    messages = [composer.labelled() if index < labelled else composer.unlabelled() for index in range(recipe.messages)]
-    texts, targets = [message.text for message in messages], Targets(examples, messages)
+class Stages:
+    def __init__(self, data: Path | None, folder: Path, recipe: TextRecipe, start: Path | None = None) -> None:
+        """The checkpoint in `start` takes the place of the first student."""
+        self.data, self.folder, self.recipe, self._start = data, folder, recipe, start
+        seed()
 
-    pieces, teacher = TeacherTokenizer(), load_teacher().to(DEVICE)
-    encoded = pieces.encode(texts)
-    tokens = Tokens(encoded[:labelled])
+    @classmethod
+    def under(cls, out: Path, data: Path | None, recipe: TextRecipe, start: Path | None) -> "Stages":
+        """In a folder of `out` that is named by everything they depend on."""
+        files = sorted(path for path in LABELS.rglob("*.*")) + ([start / CHECKPOINT] if start else [])
+        digest = hashlib.sha256(repr((data, recipe, HEADS)).encode() + b"".join(map(Path.read_bytes, files)))
+        return cls(data, out / f"text-{digest.hexdigest()[:8]}", recipe, start)
 
-    rates: dict[nn.Module, float] = {teacher.encoder: recipe.rate(1.5e-4), teacher.heads: 3e-3}
-    fit("teacher", rates, lambda: _label_losses(teacher, tokens, targets, max(recipe.batch // 2, 1)), recipe.teacher)
-    scores = {"teacher": _accuracy(teacher, pieces.encode([example.text for example in dev]), dev)}
-    summaries = _summaries(teacher, encoded)
+    @cached_property
+    def examples(self) -> list[Example]:
+        return read_examples(self.data)
 
-    vocabulary = choose_vocabulary(examples, pieces)
-    encode, student = Tokenizer(vocabulary).encode, cut_student(teacher, vocabulary, pieces).to(DEVICE)
-    tokens = Tokens(list(map(encode, texts)))
+    @cached_property
+    def train(self) -> list[Example]:
+        return [example for example in self.examples if example.split == "train"]
 
-    def student_losses() -> dict[str, Tensor]:
-        rows, ids = tokens.draw(recipe.batch)
-        with torch.no_grad():
-            taught = probabilities(teacher.logits(summaries[rows]))
-        with reduced_precision():
-            summary = student.encoder(ids)
-            logits = student.logits(summary)
-        blended = {}
-        for head, known in targets.of(rows).items():
-            missing = known.sum(dim=1, keepdim=True) == 0 if head in EXCLUSIVE else known.isnan()
-            blended[head] = torch.where(missing, taught[head], known.lerp(taught[head], _TEACHER_SHARE))
-        return _losses(logits, blended) | {"summary": 4 * F.mse_loss(summary.float(), summaries[rows])}
+    @cached_property
+    def notes(self) -> list[Record]:
+        return [record for record in read_notes(self.data) if record.split == "train"]
 
-    rates = {student.encoder: recipe.rate(5e-4), student.heads: 1e-3}
-    steps = fit("student", rates, student_losses, recipe.student)
-    scores["student"] = _accuracy(student, [encode(example.text) for example in dev], dev)
-    print("meridian accuracy on the dev split: " + ", ".join(f"{name} {score:.3f}" for name, score in scores.items()))
-    training = {
-        "teacher": TEACHER,
-        "messages": recipe.messages,
-        "batch": recipe.batch,
-        "steps": steps,
-        "dev_accuracy": scores,
-    }
-    save_checkpoint(
-        out / "text.safetensors",
-        student.state_dict(),
-        {"vocabulary": vocabulary, "labels": HEADS, "training": training},
-    )
+    def first(self) -> Student:
+        def run() -> Student:
+            if self._start:
+                return load_student(self._start / CHECKPOINT)
+            budgets = self.recipe.first_teacher, self.recipe.first_student
+            return first_student(self.train, self.recipe.sizes, self.recipe.pace, budgets)
 
+        return self._student("first", run)
 
-def tune_text(start: Path, data: Path | None, out: Path, recipe: TextRecipe) -> None:
-    """Fit a distilled checkpoint to the labels as they now stand, without the teacher. Its vocabulary stays."""
-    weights, about = load_checkpoint(start / "text.safetensors")
-    if about["labels"] != HEADS:
-        raise InputError(f"{start}: the atlas's points or conditions have changed since; train without --start")
-    student, encode = student_from(weights, HEADS, dropout=0.1).to(DEVICE), Tokenizer(about["vocabulary"]).encode
-    examples, dev = _train_and_dev(data)
-    composer = Composer(examples, seed=1)
-    messages = [composer.labelled() for _ in range(recipe.messages)]
-    tokens, targets = Tokens([encode(message.text) for message in messages]), Targets(examples, messages)
-    steps = fit(
-        "tuning",
-        {student: recipe.rate(1.2e-4)},
-        lambda: _label_losses(student, tokens, targets, recipe.batch),
-        recipe.student,
-    )
-    accuracy = _accuracy(student, [encode(example.text) for example in dev], dev)
-    print(f"meridian accuracy on the dev split: {accuracy:.3f}")
-    about["training"]["tuning"] = {"batch": recipe.batch, "steps": steps, "dev_accuracy": accuracy}
-    save_checkpoint(out / "text.safetensors", student.state_dict(), about)
+    def pretrained(self) -> Student:
+        """Without a data folder there are no classics, and the first student stays as it is."""
 
-
-def _train_and_dev(data: Path | None) -> tuple[list[Example], list[Example]]:
-    examples = read_examples(data)
-    return [e for e in examples if e.split == "train"], [e for e in examples if e.split == "dev"]
-
-
-def _label_losses(model: TextModel, tokens: Tokens, targets: Targets, batch: int) -> dict[str, Tensor]:
-    rows, ids = tokens.draw(batch)
-    with reduced_precision():
-        return _losses(model.logits(model.encoder(ids)), targets.of(rows))
-
-
-def _losses(logits: dict[str, Tensor], targets: dict[str, Tensor]) -> dict[str, Tensor]:
-    losses = {}
-    for head, target in targets.items():
-        if head in EXCLUSIVE:
-            each = -target * logits[head].log_softmax(dim=1)
-        else:
-            each = (
-                F.binary_cross_entropy_with_logits(logits[head], target.nan_to_num(), reduction="none")
-                * ~target.isnan()
+        def run(data: Path) -> Student:
+            (student, about), corpus, composer = self.first(), passages(data), Composer(self.train, seed=2)
+            about["vocabulary"] = widen(student, about["vocabulary"], corpus)
+            tokenizer, (count, size) = Tokenizer(about["vocabulary"]), self.recipe.sizes
+            messages = [composer.labelled() if index % 4 else composer.unlabelled() for index in range(count // 8 + 1)]
+            kept, state = Tokens([tokenizer.encode(each.text) for each in messages]), self.folder / "pretraining.state"
+            steps = pretrain(
+                student, tokenizer, corpus, kept, size, 1e-3 * self.recipe.pace, self.recipe.pretraining, state
             )
-        losses[head] = _WEIGHTS[head] * each.sum(dim=1).mean()
-    return losses
+            about["training"]["pretraining"] = {"steps": steps, "tokens": size}
+            return student, about
+
+        return self._student("pretrained", partial(run, self.data)) if self.data else self.first()
+
+    def differentiator(self) -> Differentiator:
+        return self._teacher("differentiator", Differentiator(), self.train, self.recipe.differentiator)
+
+    def tagger(self) -> Tagger:
+        return self._teacher("tagger", Tagger("BERT-BiLSTM-CRF"), self.notes, self.recipe.tagger)
+
+    def taught_phrases(self) -> list[Example]:
+        def run() -> list[Example]:
+            phrases = unlabelled_phrases(self.data, self.examples)[: self.recipe.messages]
+            return list(taught_phrases(self.differentiator(), *self.first(), phrases))
+
+        return [Example(**fields) for fields in self._kept("phrases", run)]
+
+    def taught_notes(self) -> list[Record]:
+        def run() -> list[Record]:
+            texts = [e.text for e in self.train if e.kind == "indication" and is_han(e.text[0])][::3]
+            labelled = {normalise(record.text) for record in self.notes}
+            for kind, pool in (passages(self.data) if self.data else {}).items():
+                pool = [text for text in random.sample(pool, len(pool)) if text.strip() and text not in labelled]
+                mean = sum(map(len, pool)) / max(len(pool), 1) or 1
+                texts += pool[: int(_TO_TAG.get(kind, 0) * self.recipe.messages / 4 / mean)]
+            return self.tagger().read([Record(text, []) for text in texts[: self.recipe.messages]])
+
+        return [Record(fields["text"], list(map(tuple, fields["spans"]))) for fields in self._kept("notes", run)]
+
+    def distilled(self) -> Student:
+        def run() -> Student:
+            examples, notes = self.train + self.taught_phrases(), {6: self.notes, 2: self.taught_notes()}
+            return self.taught(self.pretrained(), examples, notes, 8e-4, self.folder / "student.state")
+
+        return self._student("distilled", run)
+
+    def taught(
+        self,
+        start: Student,
+        examples: list[Example],
+        notes: dict[int, list[Record]],
+        rate: float,
+        state: Path | None = None,
+    ) -> Student:
+        """A student fitted to these labels and calibrated. Labels that it has not met start afresh."""
+        (before, about), own = start, sorted({label for e in examples for label in e.labels.get("own", ())})
+        labels = HEADS | ({"own": own} if own else {})
+        old = about["labels"] | about.get("token_labels", {})
+        about, recipe = about | {"labels": labels, "token_labels": TOKEN_HEADS}, self.recipe
+        student = TextModel(before.encoder, labels, TOKEN_HEADS).to(DEVICE)
+        keep_labels(before, old, student, labels | TOKEN_HEADS)
+        steps = teach(student, about, examples, notes, recipe.sizes, rate * recipe.pace, recipe.student, state)
+        calibrate(
+            student,
+            about,
+            [example for example in self.examples if example.split == "dev" and example.kind == "indication"],
+        )
+        fits = [*about["training"].get("fits", []), {"steps": steps, "tokens": recipe.sizes[1]}]
+        return student, about | {"training": about["training"] | {"fits": fits}}
+
+    def _student(self, name: str, run: Callable[[], Student]) -> Student:
+        if not (path := self.folder / f"{name}.safetensors").exists():
+            save_student(path, run())
+        return load_student(path)
+
+    def _teacher(self, name: str, teacher: Teacher, labelled: list[Any], budget: Budget) -> Teacher:
+        if not (path := self.folder / f"{name}.safetensors").exists():
+            steps = teacher.learn(labelled, budget, self.folder / f"{name}.state")
+            save_checkpoint(path, teacher.state_dict(), {"steps": steps})
+        weights: dict[str, Tensor] = load_checkpoint(path)[0]
+        teacher.load_state_dict(weights)
+        return teacher.to(DEVICE).eval()
+
+    def _kept(self, name: str, run: Callable[[], list[Any]]) -> list[dict[str, Any]]:
+        if not (path := self.folder / f"{name}.json").exists():
+            write_whole(path, json.dumps(list(map(asdict, run()))).encode())
+        return list(json.loads(path.read_bytes()))
 
 
-@torch.no_grad()
-def _summaries(model: TextModel, encoded: list[list[int]]) -> Tensor:
-    summaries = torch.empty(len(encoded), WIDTH, device=DEVICE)
-    for rows, ids in Tokens(encoded).in_order(1024 if DEVICE.type == "cuda" else 64):
-        with reduced_precision():
-            summaries[rows] = model.encoder(ids).float()
-    return summaries
+def load_student(path: Path) -> Student:
+    weights, about = load_checkpoint(path)
+    return student_from(weights, about).to(DEVICE), about
 
 
-def _accuracy(model: TextModel, encoded: list[list[int]], examples: list[Example]) -> float:
-    guesses = model.logits(_summaries(model, encoded))["meridians"].argmax(dim=1).tolist()
-    return sum(
-        HEADS["meridians"][guess] in e.labels["meridians"] for guess, e in zip(guesses, examples, strict=True)
-    ) / len(examples)
+def save_student(path: Path, student: Student) -> None:
+    save_checkpoint(path, student[0].state_dict(), student[1])

@@ -11,18 +11,12 @@ from acuedge.atlas import Atlas
 from acuedge.text.normalise import is_han, normalise
 from acuedge.text.tokenizer import SPECIAL, WORDS
 from acuedge_train.pretrained import pretrained_file, pretrained_weights
-from acuedge_train.text.examples import HEADS, Example
-from acuedge_train.text.model import LONGEST, STUDENT_FEED_FORWARD, STUDENT_LAYERS, Bert, TextModel, student_from
+from acuedge_train.text.base import bert_from
+from acuedge_train.text.example import HEADS, Example
+from acuedge_train.text.model import LONGEST, STUDENT_FEED_FORWARD, STUDENT_LAYERS, TextModel, student_from
 
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 VOCABULARY, _WORD_PIECES = 12_000, 1_300
-_PARTS = {
-    "merge": "attention.output.dense",
-    "first_norm": "attention.output.LayerNorm",
-    "expand": "intermediate.dense",
-    "shrink": "output.dense",
-    "second_norm": "output.LayerNorm",
-}
 
 
 class TeacherTokenizer:
@@ -47,26 +41,11 @@ class TeacherTokenizer:
 
 
 def load_teacher() -> TextModel:
-    weights = {name: value.float() for name, value in pretrained_weights(TEACHER).items()}
+    weights = pretrained_weights(TEACHER)
     tokens = weights["embeddings.word_embeddings.weight"]
-    state = {
-        "tokens.weight": torch.cat([tokens[1:2], tokens]),
-        "places": weights["embeddings.position_embeddings.weight"][:LONGEST]
-        + weights["embeddings.token_type_embeddings.weight"][0],
-    }
-    for kind in ("weight", "bias"):
-        state[f"norm.{kind}"] = weights[f"embeddings.LayerNorm.{kind}"]
-        for layer in range(12):
-            theirs = f"encoder.layer.{layer}"
-            attention = [weights[f"{theirs}.attention.self.{part}.{kind}"] for part in ("query", "key", "value")]
-            state[f"layers.{layer}.qkv.{kind}"] = torch.cat(attention)
-            state |= {
-                f"layers.{layer}.{ours}.{kind}": weights[f"{theirs}.{part}.{kind}"] for ours, part in _PARTS.items()
-            }
-    encoder = Bert(len(tokens) + 1, 12, 1536, dropout=0.1)
-    encoder.load_state_dict(state)
-    encoder.tokens.requires_grad_(False)  # words that training never shows keep their place among the rest
-    return TextModel(encoder, HEADS)
+    return TextModel(
+        bert_from(weights | {"embeddings.word_embeddings.weight": torch.cat([tokens[1:2], tokens])}), HEADS
+    )
 
 
 def choose_vocabulary(examples: list[Example], pieces: TeacherTokenizer) -> list[str]:
@@ -96,4 +75,4 @@ def cut_student(teacher: TextModel, vocabulary: list[str], pieces: TeacherTokeni
         layer |= {name: layer[name][units] for name in ("expand.weight", "expand.bias")}
         layer["shrink.weight"] = layer["shrink.weight"][:, units]
         cut |= {f"encoder.layers.{index}.{name}": value for name, value in layer.items()}
-    return student_from(cut, HEADS)
+    return student_from(cut, {"vocabulary": vocabulary, "labels": HEADS})

@@ -1,0 +1,49 @@
+"""Which points the books list in words like a text's: BM25 over short runs of characters and of words."""
+
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+
+import numpy as np
+
+from acuedge.arrays import Array
+from acuedge_assets import ATLAS
+
+INDEX = ATLAS / "indications.npz"
+_RUNS = re.compile(r"[\u3400-\U0003ffff]+|[a-z]{3,}")
+_ENTRY = np.dtype([("column", np.int32), ("weight", np.float32)])
+_STEM = 6  # letters
+_FILLERS = frozenset({"the", "and", "with", "that", "from", "for", "have", "has", "been"})
+
+
+def grams(text: str) -> list[str]:
+    """Of a normalised text: each run of up to three characters, and each word's stem, alone and with the next."""
+    found, stems = [], []
+    for run in _RUNS.findall(text):
+        if not run.isascii():
+            found += [run[at : at + size] for size in (1, 2, 3) for at in range(len(run) - size + 1)]
+        elif run not in _FILLERS:
+            stems.append(run.removesuffix("s")[:_STEM])
+    return found + stems + [" ".join(sorted(pair)) for pair in pairwise(stems)]
+
+
+class PointIndex:
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        """`acuedge train evidence` writes the arrays: for each gram, a run of point numbers and their weights."""
+        self.points, names = (arrays[name].tobytes().decode().split("\n") for name in ("points", "grams"))
+        self._rows = dict(zip(names, range(len(names)), strict=True))
+        self._starts: list[int] = (arrays["starts"] * _ENTRY.itemsize).tolist()
+        self._entries = np.rec.fromarrays([arrays["columns"], arrays["weights"]], dtype=_ENTRY).tobytes()
+
+    @classmethod
+    def shipped(cls) -> "PointIndex":
+        with np.load(INDEX) as arrays:
+            return cls(arrays)
+
+    def search(self, text: str) -> tuple[Array, float]:
+        """A score for each of `points`, and the share of the text's grams that the books use."""
+        wanted = dict.fromkeys(grams(text))
+        rows = [self._rows[gram] for gram in wanted if gram in self._rows]
+        starts, entries = self._starts, self._entries  # joining bytes is several times as fast as joining arrays
+        found = np.frombuffer(b"".join([entries[starts[row] : starts[row + 1]] for row in rows]), _ENTRY)
+        return np.bincount(found["column"], found["weight"], len(self.points)), len(rows) / max(len(wanted), 1)

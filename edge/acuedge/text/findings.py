@@ -1,0 +1,50 @@
+"""The findings of a case note: symptoms, durations, tongue and pulse."""
+
+from acuedge.errors import BundleError
+from acuedge.runtime.bundle import Folder, Model
+from acuedge.text.encoder import Encoder, Scores
+from acuedge.text.normalise import Text
+from acuedge.text.results import Finding, Note
+from acuedge.text.tags import TagDecoder, Tagged
+from acuedge.text.terms import standard_terms
+from acuedge.text.tokenizer import WORDS
+
+NEGATED = "negated"  # the model's kind for a symptom that is denied
+
+
+class NoteReader:
+    def __init__(self, *, runtime: str = "tflite", threads: int = 1, models: Folder = None) -> None:
+        self._encoder = Encoder(Model("text", "text", runtime, threads, models))
+        if not self._encoder.token_labels:
+            raise BundleError(
+                f"{models}: this text model was not trained to read notes; retrain it, or use the default"
+            )
+        self._finder = Finder(self._encoder.token_labels)
+
+    def read(self, text: str) -> Note:
+        note = Text.of(text, "note")
+        findings, _ = self._finder.find(note, self._encoder.read(note.plain))
+        return Note(text, note.language, findings)
+
+
+class Finder:
+    def __init__(self, labels: dict[str, list[str]]) -> None:
+        """A model without token labels finds nothing."""
+        self._labels, self._terms = labels, standard_terms()
+        self._decoder = TagDecoder(labels.get("tags", ["O"]))
+
+    def find(self, text: Text, scores: Scores) -> tuple[tuple[Finding, ...], list[Tagged]]:
+        """The findings, and the span and kind of each in the normalised text."""
+        tagged = self._decoder.spans(scores["tags"]) if self._labels else []
+        if not tagged:
+            return (), []
+        words, guesses = list(WORDS.finditer(text.plain)), scores["terms"].tolist()
+        spans = [(words[first].start(), words[last - 1].end(), kind) for first, last, kind in tagged]
+        findings = []
+        for (first, last, _), (start, end, kind) in zip(tagged, spans, strict=True):
+            guess = self._labels["terms"][int(max(guesses[first:last], key=lambda pair: pair[1])[0])]
+            name = "symptom" if kind == NEGATED else kind
+            terms = self._terms.of(name, text.plain[start:end], guess, text.language)
+            start, end = text.source_span(start, end)
+            findings.append(Finding(start, end, text.given[start:end], name, kind == NEGATED, terms))
+        return tuple(findings), spans

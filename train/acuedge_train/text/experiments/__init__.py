@@ -1,0 +1,1 @@
+"""The papers' comparisons, each of which trains its own models."""
