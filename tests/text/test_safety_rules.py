@@ -240,6 +240,11 @@ DENIED = """
     no sudden severe headache | I didn't take too many pills | not struggling to breathe | no tongue swelling
     backache, no loss of bladder control | chest doesn't feel tight | I haven't noticed any black stools
     didn't faint or hit my head | dry cough without blood | I'm not going to kill myself | he isn't choking
+    burping, zero tightness in my chest | neither chest pain nor sweats | never any chest pain | no hx of convulsions
+    stiff shoulder, chest pain is not there | dizzy, never actually fainted | he is not drowsy or disorientated
+    bad back, I haven't wet myself | pregnant, I'm not losing blood | my 10 week old has eczema, she isn't feverish
+    no urges to harm myself | 没啥胸痛 | 不曾失去知觉 | 反酸，胸口倒是不疼 | 心脏没疼过 | 胸痛气短这些都没有
+    咳痰，咯血(-) | 大便没变黑 | 便秘，没有解黑便 | 怀孕六个月腰酸，不漏尿，不出血 | 没想过寻短见
 """
 FIGURATIVE = """
     被同事气得要吐血 | 尴尬得快窒息了 | 工作把我压得喘不过气，睡不好 | 气得要心梗
@@ -256,6 +261,13 @@ STILL_URGENT = """
     never coughed up blood like this | he had a fit at school | nearly had a heart attack at the gym
     I don't want to die but I can't go on | speech is normal but his face is drooping | I've never wanted to die more
     is it not a heart attack? | I'm not sure I don't want to kill myself
+    never any chest pain until tonight | neither chest pain nor sweating has eased | zero energy and chest pain
+    never actually fainted before today | chest pain is not there at rest, only on stairs | no urges to kill myself yet
+    never considered suicide until now | bad back, haven't wet myself but I can't pee | I can't walk without gasping
+    从来没这么疼过 | 胸口从没疼过，今天疼得厉害 | 不曾晕倒过，这是头一回 | 没见过吐血这么多的 | 胸痛(+)，咯血(-)
+    怀孕了，没有一天不流血 | 没想过寻短见，但现在想了 | 没啥力气，胸痛 | 胸口从没疼过，半夜疼醒了一身汗
+    never had pain in my chest like this | newborn not feverish yesterday, 39 now | no gasping or breathing at all
+    pregnant, wasn't losing blood earlier but am now | I can't say I have no urges to hurt myself
 """
 
 
