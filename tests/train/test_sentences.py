@@ -39,6 +39,7 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, saved):
         (CLEAN.encode("gbk"), "not UTF-8"),
         ("内庭\t牙痛\n", "at least two labels"),
         ("", "at least two labels"),
+        ("牙痛\t内庭\n口臭\t内庭\n足心热\tKI1\n", "label in the first column"),
     ],
 )
 def test_a_bad_file_names_its_cause(tmp_path, content, cause):

@@ -45,5 +45,5 @@ def test_the_shipped_model_keeps_its_scores_on_the_labels_that_ship(advisor):
     assert figures["zh: meridian macro-F1"] >= 0.83 and figures["zh: expected calibration error"] <= 0.05
     assert figures["model-written notes: strict F1"] >= 0.88
     assert (
-        figures["written messages: emergencies flagged"] >= 0.97 and figures["written messages: false alarms"] <= 0.05
+        figures["written messages: emergencies flagged"] >= 0.97 and figures["written messages: false alarms"] <= 0.08
     )

@@ -78,7 +78,7 @@ class Ranking:
                 self._add(total, condition.by_pattern.get(pattern.id, ()), _IN_THE_PATTERN * chance * weight)
         body, ear = total[: self._body], total[self._body :]
         body /= max(body.max(), 1)
-        doubt = 1 - min(surest, 1)
+        doubt = (1 - min(surest, 1)) * (bookish if request.audience == "patient" else 1)
         named = patterns or request.text.strip(" .!?。") in self._names  # then the usual prescription is the answer
         words = _WORDS + _WORDS_IN_DOUBT * doubt + (0 if named else _WORDS_IF_BOOKISH * bookish**3)
         body += matches[self._indexed] * (words / (matches.max() + 1e-6))

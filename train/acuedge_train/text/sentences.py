@@ -27,6 +27,8 @@ def read_sentences(paths: Sequence[Path]) -> list[Example]:
         raise InputError(
             f"{', '.join(map(str, paths))}: expected sentences of at least two labels to train on, got {len(labels)}"
         )
+    if len({label for label, _, _ in rows}) > len({text for _, text, _ in rows}):
+        raise InputError(f"{files[0]}: there are more labels than sentences; put the label in the first column")
     atlas, examples = Atlas(), []
     for label, text, _ in rows:
         points = {point.id: 1.0 for point in atlas.find(label)[:1] if point.id in HEADS["points"]}

@@ -58,8 +58,11 @@ def score_wordings(advisor: Advisor, answers: Answers) -> Iterator[Figure]:
         ]
         yield mean_of(f"{kind}s: the condition's first point is among the 10", found)
     for kind, name in (("no-complaint", "texts"), ("question", "real questions")):
-        given = [bool(a.points) for e, a in answers if e.kind == kind and not e.labels["complaint"]["yes"]]
-        yield mean_of(f"{name} with no complaint that get points", given)
+        idle = [a for e, a in answers if e.kind == kind and not e.labels["complaint"]["yes"]]
+        yield mean_of(
+            f"{name} with no complaint that give a patient points", [bool(advisor.ask(a.text).points) for a in idle]
+        )
+        yield mean_of(f"{name} with no complaint that give a practitioner points", [bool(a.points) for a in idle])
 
 
 def score_prescriptions(advisor: Advisor, data: Path, split: str) -> Iterator[Figure]:
