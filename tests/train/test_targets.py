@@ -37,5 +37,5 @@ def test_phrases_left_out_of_training(run):
     scores = figures(run, "text")
     assert min(scores["zh: meridian macro-F1"], scores["en: meridian macro-F1"]) > 0.7
     assert scores["two labelling passes give the same meridian"] > 0.8
-    assert scores["emergencies flagged"] > 0.9
+    assert scores["written messages: emergencies flagged"] > 0.9
     assert scores["ordinary complaints that give a patient points"] > 0.85
