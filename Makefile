@@ -2,9 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+# What Kivy needs to open a window without a screen
 WINDOW_PACKAGES := xvfb xauth libgl1 libgl1-mesa-dri libglx-mesa0 libegl1 libgles2 libmtdev1 libglib2.0-0
+INT8 := --format tflite --format onnx --precision int8
+# Installs those of the packages that are missing, on Debian and Ubuntu.
+apt = @if command -v apt-get >/dev/null && apt-get --simulate --no-upgrade install $(1) 2>&1 | grep -qE '^(Inst|E:)'; then \
+	$(SUDO) apt-get update -qq && $(SUDO) apt-get install -qq -y --no-upgrade $(1); fi
 
-.PHONY: demo app test bench lock window-packages
+.PHONY: demo app test elsewhere bundles downloads bench lock
 
 demo: .venv/has-plain
 	$(BIN)/acuedge demo
@@ -12,12 +17,36 @@ demo: .venv/has-plain
 app: .venv/has-app
 	$(BIN)/acuedge app
 
-test: .venv/has-all window-packages
+test: .venv/has-all $(if $(shell command -v npm),examples/javascript/node_modules)
+	$(call apt,$(WINDOW_PACKAGES))
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$$(command -v xvfb-run >/dev/null && echo xvfb-run --auto-servernum) $(BIN)/pytest
+
+# The shipped models in tflite-runtime 2.14, on x86 without VNNI and on ARM64. For Debian 12 on x86-64.
+elsewhere: .venv/has-all .venv-elsewhere/ready
+	$(call apt,qemu-user)
+	ACUEDGE_ELSEWHERE=.venv-elsewhere $(BIN)/pytest tests/export/test_elsewhere.py
+
+bundles: .venv/has-all
+	$(BIN)/acuedge export $(INT8) --out assets/acuedge_assets/models
+	$(BIN)/acuedge export $(INT8) --checkpoints assets/checkpoints/open --out assets/acuedge_assets/open_models
+
+# For each format, a zip of the default bundles and one of the open ear bundle, in every precision; and the wheel.
+downloads: .venv/has-all
+	rm -rf build/downloads && mkdir -p dist
+	set -e; for format in tflite onnx coreml; do \
+		$(BIN)/acuedge export --format $$format --out build/downloads/acuedge-$$format; \
+		$(BIN)/acuedge export --format $$format --checkpoints assets/checkpoints/open --out build/downloads/acuedge-open-$$format; \
+	done
+	set -e; for folder in build/downloads/*; do \
+		git archive HEAD examples docs/embedding.md docs/bundles.md docs/models.md docs/safety.md LICENSE | tar -x -C $$folder; \
+		$(BIN)/python -m zipfile --create dist/$$(basename $$folder).zip $$folder; \
+	done
+	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
+	cd dist && shasum -a 256 *.zip *.whl > SHA256SUMS
 
 bench: .venv/has-all .venv-face-mesh/ready
 	$(BIN)/python benchmarks/speed.py .venv-face-mesh/bin/python
@@ -41,8 +70,10 @@ $(BIN)/python:
 	.venv-face-mesh/bin/python -m pip install --quiet mediapipe==0.10.21 scikit-image
 	@touch $@
 
-# What Kivy needs to open a window without a screen, on Debian and Ubuntu.
-window-packages:
-	@if command -v apt-get >/dev/null && apt-get --simulate --no-upgrade install $(WINDOW_PACKAGES) 2>&1 | grep -qE '^(Inst|E:)'; then \
-		$(SUDO) apt-get update -qq && $(SUDO) apt-get install -qq -y --no-upgrade $(WINDOW_PACKAGES); \
-	fi
+.venv-elsewhere/ready: tests/export/make_environments.sh requirements.lock
+	PYTHON=$(PYTHON) $< .venv-elsewhere
+	@touch $@
+
+examples/javascript/node_modules: examples/javascript/package-lock.json
+	npm ci --silent --ignore-scripts --prefix examples/javascript
+	@touch $@

@@ -19,7 +19,7 @@ from acuedge.ear.image import load_image
 from acuedge.ear.results import Ear
 from acuedge.quiet import silenced
 from acuedge.runtime import Runner, tflite
-from acuedge.runtime.bundle import Model
+from acuedge.runtime.bundle import load_model
 from acuedge_assets import MODELS, OPEN_MODELS
 from acuedge_export.spec import Spec
 from acuedge_export.tflite import convert
@@ -80,11 +80,12 @@ def cross_validate(tried: list[Trial], maps: Array, landmarks: torch.Tensor, met
     return by_person("", errors).value
 
 
-def int8(model: paper.PaperCnn, images: Array) -> bytes:
-    spec = Spec("paper", model, "image", list(images[:, None]), True, {}, "", lambda *_: 0, 0)
+def int8(model: paper.PaperCnn, images: Array) -> tuple[Runner, int]:
+    """With the file's size in bytes."""
     with tempfile.TemporaryDirectory() as scratch, silenced(1), silenced(2):
-        convert(spec, path := Path(scratch) / "paper.tflite")
-        return path.read_bytes()
+        path = Path(scratch) / "paper.tflite"
+        convert(Spec("paper", model, "image", list(images[:, None])), {"int8": path})
+        return tflite.load(path, 1), path.stat().st_size
 
 
 def timed(runner: Runner, size: int) -> str:
@@ -100,7 +101,7 @@ def main(data: Path, folds: list[Path], kept: Path) -> None:
     images, maps = (np.array(each) for each in zip(*pairs, strict=True))
     with torch.no_grad():
         landmarks = torch.stack([model(torch.from_numpy(nine))["landmarks"] for nine in images])
-    file = int8(model, images[::3, 4])
+    runner, file_size = int8(model, images[::3, 4])
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
     def row(name: str, error: float | None, size: str, time: str) -> None:
@@ -113,14 +114,19 @@ def main(data: Path, folds: list[Path], kept: Path) -> None:
         "",
         "",
     )
-    cost = f"{len(file) / 1e6:.1f} MB", timed(tflite.load(file, 1), paper.SIZE)
+    cost = f"{file_size / 1e6:.1f} MB", timed(runner, paper.SIZE)
     for name, separate in (("one joint head", False), ("a net for each point", True)):
         error = cross_validate(tried, maps, landmarks, partial(paper.fit_heads, separate=separate))
         row(f"The paper's CNN, {name}", error, *cost)
     renders_alone = trials(data, [OPTIONS | {"models": OPEN_MODELS}])
     for name, folder, each in (("acuedge, renders alone", OPEN_MODELS, renders_alone), ("acuedge", MODELS, tried)):
         size = f"{(folder / 'ear' / 'landmarks.tflite').stat().st_size / 1e6:.1f} MB"
-        row(name, score_points(each)[0].value, size, timed(Model("ear", "landmarks", "tflite", 1, folder).runner, 128))
+        row(
+            name,
+            score_points(each)[0].value,
+            size,
+            timed(load_model("ear", "landmarks", "tflite", 1, folder).runner, 128),
+        )
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Checkpoints to int8 bundles."""
+"""Checkpoints to bundles that have been checked."""

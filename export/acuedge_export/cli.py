@@ -1,11 +1,12 @@
-"""Convert checkpoints to int8 bundles, and check each file against its checkpoint."""
+"""Convert checkpoints to TFLite, ONNX and Core ML bundles, and check each file against its checkpoint."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from acuedge.errors import InputError
 from acuedge.extras import needs_extra
-from acuedge.runtime import RUNTIMES
+from acuedge.runtime import PRECISIONS, RUNTIMES
 from acuedge_assets import CHECKPOINTS
 
 _CHECKPOINT_OF = {"ear": "landmarks.safetensors", "text": "text.safetensors"}
@@ -19,11 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )  # fmt: skip
     parser.add_argument("--out", type=Path, default=Path("models"), metavar="DIR", help="default: models")
     parser.add_argument("--format", action="append", choices=RUNTIMES, help="default: all")
+    parser.add_argument("--precision", action="append", choices=PRECISIONS, help="default: all")
 
 
 def run(args: argparse.Namespace) -> int:
     with needs_extra("export"):
-        from acuedge_export.bundle import BUNDLES, write_bundle
+        from acuedge_export.bundle import write_bundle
+        from acuedge_export.specs import BUNDLES, read_spec
 
         if unknown := set(args.bundles) - BUNDLES.keys():
             raise InputError(f"expected the bundle ear or text, got {min(unknown)!r}")
@@ -32,10 +35,13 @@ def run(args: argparse.Namespace) -> int:
             raise InputError(
                 f"{args.checkpoints}: no checkpoints here; give --checkpoints the output of `acuedge train`"
             )
+        formats = [each for each in RUNTIMES if each in (args.format or RUNTIMES)]
+        precisions = [each for each in PRECISIONS if each in (args.precision or PRECISIONS)]
         for name in names:
-            specs = [spec(args.checkpoints) for spec in BUNDLES[name]]
-            for model in write_bundle(specs, args.format or RUNTIMES, args.out / name)["models"].values():
+            specs, folder = [read_spec(model, args.checkpoints) for model in BUNDLES[name]], args.out / name
+            print(f"acuedge: converting and checking {name}, which takes a few minutes", file=sys.stderr)
+            for model in write_bundle(specs, formats, precisions, folder)["models"].values():
                 for file in model["files"].values():
-                    path, check = args.out / name / file["name"], file["against_float"]
-                    print(f"{path}  {path.stat().st_size / 1e6:.1f} MB  {check['measure']}: {check['value']:.2%}")
+                    change = "{measure} {value:.2%}".format(**file["against_float"])
+                    print(f"{folder / file['name']}  {file['bytes'] / 1e6:.1f} MB  {change}, in {file['checked_with']}")
     return 0

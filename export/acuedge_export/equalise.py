@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-_STRENGTH = 0.6  # at 1 the activations are even, but the weights that read them are not
+_STRENGTH = 0.45  # at 1 the activations are even, but the weights that read them are not
 
 
 @torch.no_grad()
@@ -40,7 +40,10 @@ def _links(encoder: Any) -> Iterator[tuple[nn.Module, list[Any], list[Any]]]:
     def layers(block: nn.Module) -> list[nn.Module]:
         return [layer for layer in block.children() if not isinstance(layer, nn.Identity)]
 
-    third, fourth = encoder.blocks[2:]
+    first, second, third, fourth = encoder.blocks
+    yield from ((maker, [maker], [reader]) for maker, reader in pairwise([*first, *second]))
+    for lateral in encoder.lateral[1:]:
+        yield second, [second[-1]], [layers(third[0])[0], lateral]
     for block in (*third, *fourth):
         yield from ((maker, [maker], [reader]) for maker, reader in pairwise(layers(block)))
     for stage, later in ((third, [layers(fourth[0])[0], encoder.lateral[0]]), (fourth, [encoder.top])):

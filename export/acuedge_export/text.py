@@ -1,37 +1,40 @@
 """The export spec of the text model."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from acuedge.text.encoder import padded
 from acuedge.text.normalise import normalise
-from acuedge.text.tokenizer import Tokenizer
-from acuedge_export.spec import Outputs, Spec
-from acuedge_train.checkpoint import load_checkpoint
+from acuedge_export.spec import Spec
 from acuedge_train.text.examples import read_examples
-from acuedge_train.text.model import student_from
 from acuedge_train.text.notes import read_notes
+from acuedge_train.text.recipe import load_student
 
 # A short text runs at a short length. Finer steps are slower: LiteRT packs a copy of the weights for each length,
 # and the copies evict each other from the processor's cache. Windows longer than 64 lose a complaint amid small talk.
 LENGTHS = [8, 16, 32, 64]
-_MEASURE = "share of top meridians or of tags changed, whichever is greater"
+_ONE_OF, _EACH_OF = "probabilities of its `labels`, which sum to 1", "a probability for each of its `labels`"
+_TENSORS: dict[str, dict[str, Any]] = {
+    "ids": {"meaning": "places in `vocabulary`, padded with 0 to one of `lengths`", "layout": "batch, token"},
+    **{head: {"meaning": _ONE_OF} for head in ("meridians", "points", "own")},
+    **{head: {"meaning": _EACH_OF} for head in ("organs", "principles", "conditions", "patterns")},
+    "complaint": {"meaning": "the chance that the text is a complaint"},
+    "emergency": {"meaning": "the chance that it tells of an emergency"},
+    "tags": {"meaning": "for each token, probabilities of its `token_labels`"},
+    "terms": {"meaning": "for each token, the place of the likeliest of its `token_labels`, and its probability"},
+}
 
 
 def text_spec(checkpoints: Path) -> Spec:
-    weights, about = load_checkpoint(checkpoints / "text.safetensors")
-    model = student_from(weights, about)
-    encode = Tokenizer(about["vocabulary"]).encode
-    texts = [encode(example.text) for example in read_examples(None) if example.split == "dev"]
-    texts += [(texts[index] * length)[:length] for index, length in enumerate(LENGTHS)]
-    texts += [encode(normalise(note.text))[: LENGTHS[-1]] for note in read_notes(None) if note.split == "test"]
-    samples = [padded(ids, LENGTHS) for ids in texts]
+    model, about = load_student(checkpoints / "text.safetensors")
+    samples = [np.arange(2, 2 + length, dtype=np.int32)[None] for length in LENGTHS]
+    examples = [each for each in read_examples(None) if each.split == "dev" and "meridians" in each.labels]
+    notes = [note for note in read_notes(None) if note.split == "test"]
+    cases = [example.text for example in examples] + [normalise(note.text) for note in notes]
+    labels: dict[str, list[Any]] = {
+        "meridian": [example.meridian for example in examples] + [None] * len(notes),
+        "findings": [None] * len(examples) + [note.by_word()[1] for note in notes],
+    }
     about |= {"lengths": LENGTHS}
-    by_token = tuple(about.get("token_labels", ()))
-    return Spec("text", model, "ids", samples, False, about, _MEASURE, _changed, 0.02, by_token)
-
-
-def _changed(exact: Outputs, quantised: Outputs) -> float:
-    heads = exact.keys() & {"meridians", "tags"}
-    return max(float(np.mean(exact[head].argmax(axis=-1) != quantised[head].argmax(axis=-1))) for head in heads)
+    return Spec("text", model.cpu(), "ids", samples, _TENSORS, about, cases, labels, wide=".shrink")

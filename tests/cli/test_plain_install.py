@@ -28,6 +28,11 @@ def test_the_demo_needs_no_extra_and_no_network(tmp_path):
     assert "ear:TF4" in result.stdout and (tmp_path / "demo" / "sample_ear.points.jpg").exists()
 
 
+def test_bench_and_verify_need_no_extra(tmp_path):
+    assert "needs acuedge[onnx]" in plain(tmp_path, "bench", "--models", "open", "--runtime", "onnx").stdout
+    assert plain(tmp_path, "verify", "open", "--runtime", "tflite").returncode == 0
+
+
 @pytest.mark.parametrize(
     "arguments, extra",
     [

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from acuedge import Advisor, InputError
-from acuedge.runtime.bundle import Model
+from acuedge.runtime.bundle import load_model
 from acuedge.text.normalise import normalise
 from acuedge.text.tokenizer import UNKNOWN, Tokenizer
 
@@ -227,6 +227,6 @@ def test_a_grave_diagnosis_gets_a_notice(advisor, text):
 
 
 def test_the_vocabulary_knows_every_character_of_every_points_name(advisor):
-    encode = Tokenizer(Model("text", "text", "tflite", 1, None).about["vocabulary"]).encode
+    encode = Tokenizer(load_model("text", "text", "tflite", 1, None).about["vocabulary"]).encode
     names = [point.name["zh"] for point in advisor.atlas.points.values()]
     assert [name for name in names if UNKNOWN in encode(normalise(name))] == []

@@ -12,8 +12,8 @@ from acuedge_assets import ATLAS
 INDEX = ATLAS / "indications.npz"
 _RUNS = re.compile(r"[\u3400-\U0003ffff]+|[a-z]{3,}")
 _ENTRY = np.dtype([("column", np.int32), ("weight", np.float32)])
-_STEM = 6  # letters
-_FILLERS = frozenset({"the", "and", "with", "that", "from", "for", "have", "has", "been"})
+STEM = 6  # letters
+FILLERS = frozenset({"the", "and", "with", "that", "from", "for", "have", "has", "been"})
 
 
 def grams(text: str) -> list[str]:
@@ -22,8 +22,8 @@ def grams(text: str) -> list[str]:
     for run in _RUNS.findall(text):
         if not run.isascii():
             found += [run[at : at + size] for size in (1, 2, 3) for at in range(len(run) - size + 1)]
-        elif run not in _FILLERS:
-            stems.append(run.removesuffix("s")[:_STEM])
+        elif run not in FILLERS:
+            stems.append(run.removesuffix("s")[:STEM])
     return found + stems + [" ".join(sorted(pair)) for pair in pairwise(stems)]
 
 
@@ -39,6 +39,11 @@ class PointIndex:
     def shipped(cls) -> "PointIndex":
         with np.load(INDEX) as arrays:
             return cls(arrays)
+
+    def table(self) -> dict[str, list[float]]:
+        """For each gram: a place in `points`, its weight, the next place, and so on."""
+        runs = (np.frombuffer(self._entries[start:end], _ENTRY).tolist() for start, end in pairwise(self._starts))
+        return {gram: [round(x, 3) for entry in run for x in entry] for gram, run in zip(self._rows, runs, strict=True)}
 
     def search(self, text: str) -> tuple[Array, float]:
         """A score for each of `points`, and the share of the text's grams that the books use."""

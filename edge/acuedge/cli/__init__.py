@@ -10,7 +10,7 @@ from typing import NoReturn
 from acuedge.cli.output import complain
 from acuedge.errors import AcuedgeError
 
-_BUILT_IN = {name: f"acuedge.cli.{name}" for name in ("ask", "note", "ear", "point", "demo")}
+_BUILT_IN = {name: f"acuedge.cli.{name}" for name in ("ask", "note", "ear", "point", "demo", "bench")}
 
 
 class _Parser(argparse.ArgumentParser):

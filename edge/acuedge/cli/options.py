@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from acuedge.runtime import RUNTIMES
+from acuedge.runtime import PRECISIONS, RUNTIMES
 
 
 def positive(text: str) -> int:
@@ -12,8 +12,11 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--runtime", default="tflite", metavar="|".join(RUNTIMES), help="default: tflite")
+def add_model_options(parser: argparse.ArgumentParser, runtime: str | None = "tflite") -> None:
+    """With no default runtime, the command takes every file of a bundle."""
+    precision = "the smallest that the bundle has" if runtime else "all"
+    parser.add_argument("--runtime", default=runtime, metavar="|".join(RUNTIMES), help=f"default: {runtime or 'all'}")
+    parser.add_argument("--precision", choices=PRECISIONS, help=f"default: {precision}")
     parser.add_argument("--threads", type=positive, default=1, metavar="N", help="for each model (default: 1)")
     parser.add_argument(
         "--models", metavar="DIR",
@@ -26,7 +29,7 @@ def add_profile_option(parser: argparse.ArgumentParser) -> None:
 
 
 def model_options(args: argparse.Namespace) -> dict[str, Any]:
-    return {"runtime": args.runtime, "threads": args.threads, "models": args.models}
+    return {"runtime": args.runtime, "threads": args.threads, "models": args.models, "precision": args.precision}
 
 
 def add_audience_option(parser: argparse.ArgumentParser) -> None:

@@ -23,6 +23,12 @@ def print_paragraphs(paragraphs: Iterable[tuple[str, str]]) -> None:
     print("\n".join(_INDENT[style] + text for style, text in paragraphs).lstrip("\n"))
 
 
+def print_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
 def complain(error: Exception, source: str | None = None, as_json: bool = False) -> None:
     """In JSON, a bad input of a batch keeps its place as a line with `source` and `error`."""
     cause = str(error)

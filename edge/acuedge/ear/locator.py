@@ -13,7 +13,7 @@ from acuedge.ear.image import Picture, load_image
 from acuedge.ear.landmarker import SURE, Landmarker, Sighting
 from acuedge.ear.profile import ProfileFile, load_profile
 from acuedge.ear.results import Ear
-from acuedge.runtime.bundle import Folder, Model
+from acuedge.runtime.bundle import Models, load_model
 
 _STRICTNESS = 6  # a real ear's presence is nearly always over 0.99, and a look-alike's under 0.95
 _VIEWS = [1, *(cmath.rect(scale, turn) for scale in (0.96, 1.06) for turn in (-0.08, 0.08))]
@@ -21,10 +21,16 @@ _VIEWS = [1, *(cmath.rect(scale, turn) for scale in (0.96, 1.06) for turn in (-0
 
 class EarLocator:
     def __init__(
-        self, *, runtime: str = "tflite", threads: int = 1, models: Folder = None, profile: ProfileFile = None
+        self,
+        *,
+        runtime: str = "tflite",
+        threads: int = 1,
+        models: Models = None,
+        precision: str | None = None,
+        profile: ProfileFile = None,
     ) -> None:
-        self._detector = Detector(Model("ear", "detector", runtime, threads, models))
-        model = Model("ear", "landmarks", runtime, threads, models)
+        self._detector = Detector(load_model("ear", "detector", runtime, threads, models, precision))
+        model = load_model("ear", "landmarks", runtime, threads, models, precision)
         self.landmarker = Landmarker(model)
         self.describer = Describer(model.about, None if profile is None else load_profile(profile))
 

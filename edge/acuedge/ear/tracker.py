@@ -11,7 +11,7 @@ from acuedge.ear.landmarker import PRESENT, SURE, Sighting
 from acuedge.ear.locator import EarLocator
 from acuedge.ear.profile import ProfileFile
 from acuedge.ear.results import Ear
-from acuedge.runtime.bundle import Folder
+from acuedge.runtime.manifest import Folder
 
 _CONFIRM_EVERY = 45  # frames
 _RESTING_CUTOFF = 0.6  # Hz
@@ -27,10 +27,13 @@ class EarTracker:
         runtime: str = "tflite",
         threads: int = 1,
         models: Folder = None,
+        precision: str | None = None,
         mirrored: bool = False,
         profile: ProfileFile = None,
     ) -> None:
-        self._locator = EarLocator(runtime=runtime, threads=threads, models=models, profile=profile)
+        self._locator = EarLocator(
+            runtime=runtime, threads=threads, models=models, precision=precision, profile=profile
+        )
         self._mirrored = mirrored
         self.reset()
 
@@ -55,14 +58,14 @@ class EarTracker:
         seen = self._locator.landmarker.look(frame, crop)
         step = seen.keypoints - held.keypoints
         lag = float((step * step).sum()) / len(step) / abs(crop.down) ** 2
-        if lag > 0.08**2:  # the crop was far off, so the points are too
+        if jumped := lag > 0.08**2:  # the crop was far off, so the points are too
             seen = self._locator.landmarker.look(frame, seen.crop)
             step = seen.keypoints - held.keypoints
         self._unconfirmed += 1
         if seen.presence < SURE or self._unconfirmed >= _CONFIRM_EVERY:  # a mug's handle can pass for an ear
             self._unconfirmed = 0
-            if seen.presence < PRESENT or not self._locator.confirms(frame, seen.crop):
-                return None
+            if jumped or seen.presence < PRESENT or not self._locator.confirms(frame, seen.crop):
+                return None  # after a jump it may be another thing, which must pass a search's stricter test
         elapsed = now - self._time if now > self._time else 1 / 30
         share = 1 - math.exp(-2 * math.pi * (_RESTING_CUTOFF + _CUTOFF_PER_LAG * lag) * elapsed)
         visible, quality = (3 * held.visible + seen.visible) / 4, (2 * held.quality + seen.quality) / 3

@@ -1,11 +1,17 @@
 """Model bundles, and the runtimes that run them."""
 
+import sys
 from collections.abc import Mapping
 from typing import Protocol
 
 from acuedge.arrays import Array
 
-RUNTIMES = ("tflite", "onnx")  # each is a module here with a `load` function, and the suffix of its files
+RUNTIMES = ("tflite", "onnx", "coreml")  # each is a module here with a `load` function, and a format of files
+PRECISIONS = ("int8", "float16", "float32")
+
+
+def runs_here(runtime: str) -> bool:
+    return runtime != "coreml" or sys.platform == "darwin"
 
 
 class Runner(Protocol):

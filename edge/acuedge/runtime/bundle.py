@@ -1,50 +1,57 @@
-"""A bundle is a folder: `manifest.json`, and one file for each model in each format."""
+"""Loading one model of a bundle."""
 
-import hashlib
-import json
-import os
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from acuedge.errors import BundleError, InputError
 from acuedge.extras import needs_extra
-from acuedge.runtime import RUNTIMES, Runner
-from acuedge_assets import MODELS, OPEN_MODELS
-
-FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
-Folder: TypeAlias = str | os.PathLike[str] | None
+from acuedge.runtime import PRECISIONS, RUNTIMES, Runner, runs_here
+from acuedge.runtime.manifest import Entry, Folder, checked_path, file_key, models_folder, read_manifest, refusing
+from acuedge_assets import OPEN_MODELS
 
 
+@dataclass(frozen=True)
 class Model:
-    """One model of a bundle: what its manifest says of it, and a runner for it."""
+    about: Entry  # what the manifest says of it
+    runner: Runner
 
-    def __init__(self, bundle: str, name: str, runtime: str, threads: int, models: Folder) -> None:
-        """`models` holds the bundles `ear` and `text`; None and `open` mean the two sets that ship with acuedge."""
-        if runtime not in RUNTIMES:
-            raise InputError(f"expected the runtime {' or '.join(RUNTIMES)}, got {runtime!r}")
-        if not 1 <= threads <= 256:
-            raise InputError(f"expected 1 to 256 threads, got {threads}")
-        if models == "open" and not Path(models).is_dir():
-            models = OPEN_MODELS
-        if models == OPEN_MODELS and bundle != "ear":
-            raise BundleError("the open models are for the ear only; a complaint needs the default ones")
-        folder = (MODELS if models is None else Path(models)) / bundle
-        try:
-            manifest = json.loads((folder / MANIFEST).read_bytes())
-            if (version := manifest["format_version"]) > FORMAT_VERSION:
-                raise BundleError(f"{folder}: bundle format {version} is newer than this acuedge reads; upgrade it")
-            self.about: dict[str, Any] = manifest["models"][name]
-            if runtime not in self.about["files"]:
-                raise BundleError(f"{folder}: the bundle has no {runtime} file for {name}")
-            file = self.about["files"][runtime]
-            data = (folder / file["name"]).read_bytes()
-            if hashlib.sha256(data).hexdigest() != file["sha256"]:
-                raise BundleError(f"{folder / file['name']}: the checksum is not the manifest's; copy the bundle again")
-        except OSError as error:
-            raise BundleError(f"{error.filename}: {error.strerror}; expected a bundle from `acuedge export`") from None
-        except (ValueError, KeyError, TypeError) as error:
-            raise BundleError(f"{folder / MANIFEST}: the manifest is damaged ({error!r:.80})") from None
-        with needs_extra(runtime):
-            self.runner: Runner = import_module(f"acuedge.runtime.{runtime}").load(data, threads)
+
+Models: TypeAlias = Folder | dict[str, Model]  # export runs the library on float models that are in no folder
+
+
+def load_model(
+    bundle: str, name: str, runtime: str, threads: int, models: Models, precision: str | None = None
+) -> Model:
+    """`models` holds the bundles `ear` and `text`. The default precision is the smallest that the bundle has."""
+    if isinstance(models, dict):
+        return models[name]
+    if runtime not in RUNTIMES:
+        raise InputError(f"expected the runtime coreml, tflite or onnx, got {runtime!r}")
+    if not runs_here(runtime):
+        raise InputError("the coreml runtime needs macOS; use tflite or onnx here")
+    if precision not in (None, *PRECISIONS):
+        raise InputError(f"expected the precision int8, float16 or float32, got {precision!r}")
+    if not 1 <= threads <= 256:
+        raise InputError(f"expected 1 to 256 threads, got {threads}")
+    folder = models_folder(models) / bundle
+    if folder == OPEN_MODELS / "text":
+        raise BundleError("the open models are for the ear only; a complaint needs the default ones")
+    with refusing(folder):
+        about = read_manifest(folder)["models"][name]
+        keys = [file_key(runtime, each) for each in PRECISIONS if precision in (None, each)]
+        if not (files := [about["files"][key] for key in keys if key in about["files"]]):
+            wanted = f"{precision} {runtime}" if precision else runtime
+            raise BundleError(f"{folder}: the bundle has no {wanted} file for {name}; `acuedge export` writes one")
+    return Model(about, load_runner(runtime, checked_path(folder, files[0]), threads))
+
+
+def load_runner(runtime: str, path: Path, threads: int) -> Runner:
+    with needs_extra(runtime):
+        load = import_module(f"acuedge.runtime.{runtime}").load
+    try:
+        runner: Runner = load(path, threads)
+    except Exception as error:  # ONNX Runtime's errors share no narrower base
+        raise BundleError(f"{path}: the {runtime} runtime cannot load it ({' '.join(str(error).split())})") from None
+    return runner

@@ -1,6 +1,7 @@
 """ONNX Runtime, on the CPU."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 import onnxruntime
 
@@ -8,11 +9,11 @@ from acuedge.arrays import Array
 
 
 class OnnxRunner:
-    def __init__(self, model: bytes, threads: int) -> None:
+    def __init__(self, path: Path, threads: int) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
-        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
         self._outputs = [output.name for output in self._session.get_outputs()]
 
     def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping
+from pathlib import Path
 
 from ai_edge_litert.interpreter import Interpreter
 
@@ -10,9 +11,9 @@ from acuedge.quiet import silenced
 
 
 class TfliteRunner:
-    def __init__(self, model: bytes, threads: int) -> None:
+    def __init__(self, path: Path, threads: int) -> None:
         self._lock = threading.Lock()
-        self._interpreter = Interpreter(model_content=model, num_threads=threads)
+        self._interpreter = Interpreter(model_content=path.read_bytes(), num_threads=threads)
         with silenced(2):  # LiteRT announces its delegate, and has no switch for that
             self._interpreter.allocate_tensors()
         self._signatures = {}

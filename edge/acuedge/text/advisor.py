@@ -3,7 +3,7 @@
 from acuedge.arrays import Array
 from acuedge.atlas import Atlas
 from acuedge.errors import InputError
-from acuedge.runtime.bundle import Folder, Model
+from acuedge.runtime.bundle import Models, load_model
 from acuedge.text import flags
 from acuedge.text.encoder import Encoder, Scores, above
 from acuedge.text.findings import NEGATED, Finder
@@ -11,11 +11,10 @@ from acuedge.text.normalise import Text
 from acuedge.text.ranking import FITS, Ranking, Request
 from acuedge.text.results import Advice, LabelScore, MeridianScore, OrganScore, PatternScore, RankedPoint
 from acuedge.text.safety import blanked, safety_rules
-from acuedge.text.slips import Slips
 
 DEFAULT_TOP = {"patient": 5, "practitioner": 10}
-_YES, _COMPLAINT, _WORTH_LISTING = 0.5, 0.7, 0.05
-_WITHHOLDING = ("young-child", "pregnancy", "sore-ear")  # the notices that cost a patient at least the ear points
+YES, COMPLAINT, WORTH_LISTING = 0.5, 0.7, 0.05
+WITHHOLDING = ("young-child", "pregnancy", "sore-ear")  # the notices that cost a patient at least the ear points
 _AXES = {
     f"{a}_{b}": (a, b)
     for a, b in [("yin", "yang"), ("exterior", "interior"), ("cold", "heat"), ("deficiency", "excess")]
@@ -23,13 +22,15 @@ _AXES = {
 
 
 class Advisor:
-    def __init__(self, *, runtime: str = "tflite", threads: int = 1, models: Folder = None) -> None:
+    def __init__(
+        self, *, runtime: str = "tflite", threads: int = 1, models: Models = None, precision: str | None = None
+    ) -> None:
         self.atlas = Atlas()
-        self._encoder = Encoder(model := Model("text", "text", runtime, threads, models))
+        self._encoder = Encoder(model := load_model("text", "text", runtime, threads, models, precision))
         self._finder = Finder(self._encoder.token_labels)
         self._ranking = Ranking(self.atlas, self._encoder.labels)
         self._rules = safety_rules()
-        self._slips = Slips(self._rules.often_mistyped, {*model.about["vocabulary"], *self._rules.not_mistyped})
+        self._slips = self._rules.slips(model.about["vocabulary"])
 
     def ask(self, text: str, *, audience: str = "patient", pregnant: bool = False, top: int | None = None) -> Advice:
         """`top` bounds the body points and the ear points; by default, up to 5 (10 for a practitioner) that fit."""
@@ -50,7 +51,7 @@ class Advisor:
 
         complains = (
             bool(affirmed.strip())
-            and scores["complaint"].item() > _COMPLAINT
+            and scores["complaint"].item() > COMPLAINT
             and not self._names_a_point(complaint.plain)
         )
         conditions = self._ranking.conditions(scores["conditions"], findings)
@@ -59,20 +60,20 @@ class Advisor:
         raised = self._cares(conditions, FITS) * complains + ["pregnancy"] * bool(pregnant)
 
         patient, noted = audience == "patient", [*reading.notices, *raised]
-        withheld = ["red-flag"] * bool(red_flags) + [name for name in _WITHHOLDING if name in noted] if patient else []
+        withheld = ["red-flag"] * bool(red_flags) + [name for name in WITHHOLDING if name in noted] if patient else []
         points: tuple[RankedPoint, ...] = ()
         ear_points: tuple[RankedPoint, ...] = ()
         if not (complains or red_flags):
             scores = {}
         elif not {"red-flag", "young-child"}.intersection(withheld):
             barred = {"no-pressing", *withheld} if patient else set()
-            bounds = (top, 0.0) if top else (DEFAULT_TOP[audience], _WORTH_LISTING)
+            bounds = (top, 0.0) if top else (DEFAULT_TOP[audience], WORTH_LISTING)
             request = Request(affirmed, conditions, complaint.language, audience, *bounds, barred)
             points, ear_points = self._ranking.rank(scores, request)
             raised += ["clinician"] * (not points)
         notices = flags.notices(complaint, reading, raised)
 
-        principles = dict(self._likely(scores, "principles", _YES))
+        principles = dict(self._likely(scores, "principles", YES))
         return Advice(
             text=text,
             language=complaint.language,
@@ -80,17 +81,17 @@ class Advisor:
             notices=tuple([each for each in notices if not (red_flags and each.id == "clinician")]),
             withheld=tuple(withheld),
             findings=findings,
-            meridians=tuple([MeridianScore(*pair) for pair in self._likely(scores, "meridians", _WORTH_LISTING)]),
+            meridians=tuple([MeridianScore(*pair) for pair in self._likely(scores, "meridians", WORTH_LISTING)]),
             organs=tuple(
                 OrganScore(self.atlas.meridians[code].name["en"].lower(), score)
-                for code, score in self._likely(scores, "organs", _YES)
+                for code, score in self._likely(scores, "organs", YES)
             ),
             principles={axis: next((p for p in principles if p in ends), None) for axis, ends in _AXES.items()},
             patterns=tuple(
                 PatternScore(name, self.atlas.patterns[name].name[complaint.language], score)
-                for name, score in self._likely(scores, "patterns", _YES)
+                for name, score in self._likely(scores, "patterns", YES)
             ),
-            own_labels=tuple([LabelScore(*pair) for pair in self._likely(scores, "own", _WORTH_LISTING)]),
+            own_labels=tuple([LabelScore(*pair) for pair in self._likely(scores, "own", WORTH_LISTING)]),
             points=points,
             ear_points=() if withheld else ear_points,
         )
@@ -99,7 +100,7 @@ class Advisor:
         return above(scores[head], self._encoder.labels[head], least) if head in scores else []
 
     def _alarmed(self, scores: Scores) -> bool:
-        return scores["emergency"].item() > flags.EMERGENCY or "emergency" in self._cares(scores["conditions"], _YES)
+        return scores["emergency"].item() > flags.EMERGENCY or "emergency" in self._cares(scores["conditions"], YES)
 
     def _cares(self, conditions: Array, least: float) -> list[str]:
         likely = above(conditions, self._encoder.labels["conditions"], least)

@@ -1,7 +1,8 @@
 """The findings of a case note: symptoms, durations, tongue and pulse."""
 
 from acuedge.errors import BundleError
-from acuedge.runtime.bundle import Folder, Model
+from acuedge.runtime.bundle import load_model
+from acuedge.runtime.manifest import Folder
 from acuedge.text.encoder import Encoder, Scores
 from acuedge.text.normalise import Text
 from acuedge.text.results import Finding, Note
@@ -13,8 +14,10 @@ NEGATED = "negated"  # the model's kind for a symptom that is denied
 
 
 class NoteReader:
-    def __init__(self, *, runtime: str = "tflite", threads: int = 1, models: Folder = None) -> None:
-        self._encoder = Encoder(Model("text", "text", runtime, threads, models))
+    def __init__(
+        self, *, runtime: str = "tflite", threads: int = 1, models: Folder = None, precision: str | None = None
+    ) -> None:
+        self._encoder = Encoder(load_model("text", "text", runtime, threads, models, precision))
         if not self._encoder.token_labels:
             raise BundleError(
                 f"{models}: this text model was not trained to read notes; retrain it, or use the default"

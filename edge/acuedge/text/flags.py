@@ -5,14 +5,14 @@ from acuedge.text.results import Flag
 from acuedge.text.safety import Reading, Rule, Span, safety_rules
 
 EMERGENCY = 0.3  # the model's probability that raises a flag
-_PREGNANT = {"zh": "怀孕,", "en": "pregnant, "}
+PREGNANT = {"zh": "怀孕,", "en": "pregnant, "}
 
 
 def completed(text: Text, reading: Reading, mended: str, pregnant: bool) -> Reading:
     """With what the rules find once slips are `mended`, and once pregnancy is said: some signs are urgent only then."""
     if not pregnant and mended == text.plain:
         return reading
-    more, whole = safety_rules().read(_PREGNANT[text.language] * bool(pregnant) + mended), (0, len(text.plain))
+    more, whole = safety_rules().read(PREGNANT[text.language] * bool(pregnant) + mended), (0, len(text.plain))
     return Reading(
         dict.fromkeys(more.red_flags, whole) | reading.red_flags,
         reading.notices | {name: whole for name in more.notices if name not in reading.notices},

@@ -16,14 +16,31 @@ from acuedge.text.results import Finding, RankedPoint
 from acuedge.text.terms import standard_terms
 
 FITS = 0.25  # the probability above which a condition fits a complaint
-_BOOKISH = 0.8  # the share of its grams that the books use, from which a text is in their words
-_MAIN, _MORE, _STEP = 1.0, 0.4, 0.06  # a list's first point, by the kind of list, and the fall to each next one
-_IN_SOME_PATTERN, _IN_THE_PATTERN, _FOR_THE_PATTERN = 0.3, 2.5, 0.5
-_MODEL, _MODEL_IN_DOUBT = 0.12, 0.4  # the model's guess at the books, and what it gains if no condition fits
-_WORDS, _WORDS_IN_DOUBT, _WORDS_IF_BOOKISH = 0.06, 0.8, 0.6  # the same for BM25, and if the books use the text's words
-_FOUND, _CHIEF, _MANY = 0.3, 1.5, 4  # the condition of any finding, and of the first among this many
-_FAINT = 0.005  # a condition less likely than this is not worth adding
-_LIKELY, _PATTERN = 0.3, 0.15  # of the likeliest condition's probability; a pattern's own
+_MAIN, _MORE, _IN_SOME_PATTERN = 1.0, 0.4, 0.3  # a list's first point, by the kind of list
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    """A bundle carries these for ports."""
+
+    step: float = 0.06  # the fall from each point of a list to the next
+    in_the_pattern: float = 2.5
+    for_the_pattern: float = 0.5
+    model: float = 0.12  # its guess at the books
+    model_in_doubt: float = 0.4  # what that gains if no condition fits
+    words: float = 0.06  # BM25
+    words_in_doubt: float = 0.8
+    words_if_bookish: float = 0.6
+    bookish: float = 0.8  # the share of its grams that the books use, from which a text is in their words
+    found: float = 0.3  # the condition of any finding
+    chief: float = 1.5  # that of the first finding, among `many`
+    many: int = 4
+    faint: float = 0.005  # a condition less likely than this is not worth adding
+    likely: float = 0.3  # of the likeliest condition's probability
+    pattern: float = 0.15  # the probability from which a pattern counts
+
+
+WEIGHTS = Weights()
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +62,12 @@ class Ranking:
         self._atlas, self._reasons, self._index = atlas, Reasons(atlas), PointIndex.shipped()
         self._conditions = [atlas.conditions[name] for name in labels["conditions"]]
         self._patterns = [atlas.patterns[name] for name in labels.get("patterns", ())]
-        self._points = [*map(atlas.points.__getitem__, labels["points"]), *atlas.ear_points.values()]
-        self._column = {point.id: index for index, point in enumerate(self._points)}
+        self.points = [*map(atlas.points.__getitem__, labels["points"]), *atlas.ear_points.values()]
+        self._column = {point.id: index for index, point in enumerate(self.points)}
         self._body = len(labels["points"])
         self._indexed = np.array([self._index.points.index(point) for point in labels["points"]])
-        self._usual = np.stack([self._prescription(condition) for condition in self._conditions])
-        self._names = {normalise(name) for condition in self._conditions for name in condition.name.values()}
+        self.usual = np.stack([self._prescription(condition) for condition in self._conditions])
+        self.names = {normalise(name) for condition in self._conditions for name in condition.name.values()}
         rows = {name: row for row, name in enumerate(labels["conditions"])}
         self._row_of_term = {
             name: rows[term["condition"]] for name, term in standard_terms().rows.items() if term["condition"] in rows
@@ -60,35 +77,35 @@ class Ranking:
         """Body points, then ear points. A patient gets none on a mere guess."""
         conditions, (matches, bookish) = request.conditions, self._index.search(request.text)
         surest = float(conditions.max())
-        likely = above(conditions, self._conditions, max(_LIKELY * min(surest, 1), 0.05))[:8]
-        patterns = above(scores["patterns"], self._patterns, _PATTERN)[:3] if self._patterns else []
+        likely = above(conditions, self._conditions, max(WEIGHTS.likely * min(surest, 1), 0.05))[:8]
+        patterns = above(scores["patterns"], self._patterns, WEIGHTS.pattern)[:3] if self._patterns else []
         if (
             request.audience == "patient"
             and surest <= FITS
-            and bookish < _BOOKISH
+            and bookish < WEIGHTS.bookish
             and not (patterns and patterns[0][1] > FITS)
         ):
             return (), ()
-        rows = (conditions > _FAINT).nonzero()[0]
-        total = conditions[rows] @ self._usual[rows]
+        rows = (conditions > WEIGHTS.faint).nonzero()[0]
+        total = conditions[rows] @ self.usual[rows]
         for pattern, chance in patterns:
-            self._add(total, pattern.points, _FOR_THE_PATTERN * chance)
-            self._add(total, pattern.ear, _FOR_THE_PATTERN * chance)
+            self._add(total, pattern.points, WEIGHTS.for_the_pattern * chance)
+            self._add(total, pattern.ear, WEIGHTS.for_the_pattern * chance)
             for condition, weight in likely:
-                self._add(total, condition.by_pattern.get(pattern.id, ()), _IN_THE_PATTERN * chance * weight)
+                self._add(total, condition.by_pattern.get(pattern.id, ()), WEIGHTS.in_the_pattern * chance * weight)
         body, ear = total[: self._body], total[self._body :]
         body /= max(body.max(), 1)
         doubt = (1 - min(surest, 1)) * (bookish if request.audience == "patient" else 1)
-        named = patterns or request.text.strip(" .!?。") in self._names  # then the usual prescription is the answer
-        words = _WORDS + _WORDS_IN_DOUBT * doubt + (0 if named else _WORDS_IF_BOOKISH * bookish**3)
+        named = patterns or request.text.strip(" .!?。") in self.names  # then the usual prescription is the answer
+        words = WEIGHTS.words + WEIGHTS.words_in_doubt * doubt + (0 if named else WEIGHTS.words_if_bookish * bookish**3)
         body += matches[self._indexed] * (words / (matches.max() + 1e-6))
-        body += scores["points"] * ((_MODEL + _MODEL_IN_DOUBT * doubt) / scores["points"].max())
+        body += scores["points"] * ((WEIGHTS.model + WEIGHTS.model_in_doubt * doubt) / scores["points"].max())
         grounds = self._reasons.grounds(
             request.text, request.language, [c for c, _ in likely], [p for p, _ in patterns]
         )
         return (
-            self._best(self._points, body, grounds, request),
-            self._best(self._points[self._body :], ear, grounds, request),
+            self._best(self.points, body, grounds, request),
+            self._best(self.points[self._body :], ear, grounds, request),
         )
 
     def conditions(self, conditions: Array, findings: Sequence[Finding]) -> Array:
@@ -97,9 +114,9 @@ class Ranking:
         rows = [self._row_of_term[term] for term in terms if term in self._row_of_term]
         conditions = conditions.copy()
         for row in rows:
-            conditions[row] = max(conditions.item(row), _FOUND)
-        if len(rows) >= _MANY:
-            conditions[rows[0]] = _CHIEF
+            conditions[row] = max(conditions.item(row), WEIGHTS.found)
+        if len(rows) >= WEIGHTS.many:
+            conditions[rows[0]] = WEIGHTS.chief
         return conditions
 
     def _best(self, points: list[Point], scores: Array, grounds: Grounds, request: Request) -> tuple[RankedPoint, ...]:
@@ -117,7 +134,7 @@ class Ranking:
         return tuple(best)
 
     def _prescription(self, condition: Condition) -> Array:
-        row = np.zeros(len(self._points), np.float32)
+        row = np.zeros(len(self.points), np.float32)
         for points in condition.by_pattern.values():
             self._add(row, points, _IN_SOME_PATTERN / len(condition.by_pattern))
         for points in (condition.main, condition.ear):  # their order stands, whatever the patterns use
@@ -129,4 +146,4 @@ class Ranking:
 
     def _add(self, scores: Array, points: Sequence[str], first: float) -> None:
         for place, point in enumerate(points):
-            scores[self._column[point]] += first * (1 - _STEP * place)
+            scores[self._column[point]] += first * (1 - WEIGHTS.step * place)

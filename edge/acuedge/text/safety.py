@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
+from acuedge.text.slips import Slips
 from acuedge_assets import LANGUAGE
 
 Span = tuple[int, int]
@@ -52,15 +53,18 @@ class SafetyRules:
 
         self.red_flags = {name: rule(name, entry) for name, entry in data["red_flags"].items()}
         self.notices = {name: rule(name, entry) for name, entry in data["notices"].items()}
-        self.often_mistyped: list[str] = data["often_mistyped"].split()
-        self.not_mistyped: list[str] = data["not_mistyped"].split()
-        self._denial = rule("denial", data["denial"])
+        self._often_mistyped: list[str] = data["often_mistyped"].split()
+        self._not_mistyped: list[str] = data["not_mistyped"].split()
+        self.denial = rule("denial", data["denial"])
 
     def read(self, text: str) -> Reading:
         languages = ["zh"] * (not text.isascii()) + ["en"] * bool(_LETTERS.search(text))
-        denials = [match.span() for name in languages for match in getattr(self._denial, name).finditer(text)]
+        denials = [match.span() for name in languages for match in getattr(self.denial, name).finditer(text)]
         text = blanked(text, denials)
         return Reading(_matches(self.red_flags, languages, text), _matches(self.notices, languages, text), text)
+
+    def slips(self, vocabulary: list[str]) -> Slips:
+        return Slips(self._often_mistyped, {*vocabulary, *self._not_mistyped})
 
 
 def blanked(text: str, spans: list[Span]) -> str:

@@ -9,7 +9,7 @@ _WORD = re.compile("[a-z]{4,}")
 class Slips:
     def __init__(self, words: Collection[str], known: Container[str]) -> None:
         """A slip drops, doubles or swaps a letter after the first. One that makes a `known` word is left as it is."""
-        self._meant = {
+        self.meant = {
             slip: word
             for word in words
             for at in range(1, len(word))
@@ -22,6 +22,6 @@ class Slips:
         }
 
     def mended(self, text: str) -> str:
-        if self._meant.keys().isdisjoint(_WORD.findall(text)):
+        if self.meant.keys().isdisjoint(_WORD.findall(text)):
             return text
-        return _WORD.sub(lambda word: self._meant.get(word[0], word[0]), text)
+        return _WORD.sub(lambda word: self.meant.get(word[0], word[0]), text)

@@ -14,6 +14,12 @@ def tags_for(kinds: Sequence[str]) -> list[str]:
     return ["O", *(f"{place}-{kind}" for kind in kinds for place in "BIES")]
 
 
+def span_f1(truth: Sequence[Sequence[Tagged]], found: Sequence[Sequence[Tagged]]) -> float | None:
+    """Over several texts. A span counts if both its ends and its kind are right."""
+    true, given = ({(index, *span) for index, spans in enumerate(each) for span in spans} for each in (truth, found))
+    return 2 * len(true & given) / (len(true) + len(given)) if true else None
+
+
 class TagDecoder:
     def __init__(self, tags: Sequence[str]) -> None:
         """The first tag is `O`."""

@@ -16,9 +16,10 @@ _DENIAL = r"(?:[不无未欠]|没有?)(?:[甚见太]|明显)?|\b(?:not?|without)
 class Terms:
     def __init__(self) -> None:
         self.rows = {row["id"]: row for row in read_table(LANGUAGE / "terms.tsv")}
+        self.symptoms = [row for row in self.rows.values() if row["type"] == "symptom"]
         self._spellings: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for row in self.rows.values():
-            for spelling in filter(None, [row["zh"], row["en"], *row["also"].split(";")]):
+            for spelling in spellings_of(row):
                 self._spellings[row["type"]][spelling].append(row["id"])
         self._qualities = cache(lambda kind: _any_of(list(self._spellings[kind])))
 
@@ -33,6 +34,10 @@ class Terms:
         else:
             ids = [name for match in self._qualities(kind).finditer(text) if match[1] for name in spellings[match[1]]]
         return tuple([Term(name, self.rows[name][language]) for name in dict.fromkeys(ids) if name in self.rows])
+
+
+def spellings_of(row: dict[str, str]) -> list[str]:
+    return [row["zh"], row["en"], *filter(None, row["also"].split(";"))]
 
 
 def _any_of(spellings: list[str]) -> re.Pattern[str]:

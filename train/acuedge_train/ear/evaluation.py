@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from acuedge.ear.locator import EarLocator
-from acuedge.runtime.bundle import Model
+from acuedge.runtime.bundle import load_model
 from acuedge_train.ear.photos import SOURCES, Photo, read_photos
 from acuedge_train.ear.robustness import score_robustness, score_slant
 from acuedge_train.ear.scoring import Trial, score_detection, score_points
@@ -13,7 +13,7 @@ from acuedge_train.figures import Figure
 
 def unseen(data: Path, model: str, options: dict[str, Any]) -> list[Photo]:
     """The photos that were held out from a bundle's model, and all of a source that it never used."""
-    training = Model("ear", model, **options).about["training"]
+    training = load_model("ear", model, **options).about["training"]
     sources = training.get("sources", SOURCES)
     return [
         photo

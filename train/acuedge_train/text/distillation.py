@@ -20,7 +20,7 @@ from acuedge_train.text.notes import Record, read_terms
 from acuedge_train.text.taggers import TAGS
 from acuedge_train.text.tagging import TaggedTokens, excerpts, tag_loss
 
-SYMPTOM_TERMS = [name for name, row in standard_terms().rows.items() if row["type"] == "symptom"]
+SYMPTOM_TERMS = [row["id"] for row in standard_terms().symptoms]
 TOKEN_HEADS = {"tags": TAGS, "terms": SYMPTOM_TERMS}
 _TAGS, _TERMS = 5.0, 0.6  # weights of the losses
 _SPREAD = 8  # standard deviations

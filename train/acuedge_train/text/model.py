@@ -52,7 +52,7 @@ class Bert(nn.Module):
 def summarise(states: Tensor, ids: Tensor) -> Tensor:
     """One vector a text: the mean of its tokens' states."""
     real = (ids != PAD).float()
-    return ((real / real.sum(dim=1, keepdim=True).clamp_min(1))[:, None] @ states)[:, 0]
+    return ((real / real.sum(dim=1, keepdim=True).clamp_min(1.0))[:, None] @ states)[:, 0]
 
 
 class TokenHead(nn.Linear):

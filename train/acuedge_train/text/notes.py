@@ -10,7 +10,7 @@ from acuedge.tables import read_table
 from acuedge.text.findings import NEGATED
 from acuedge.text.normalise import Text, normalise, origins
 from acuedge.text.tags import Tagged
-from acuedge.text.terms import standard_terms
+from acuedge.text.terms import spellings_of, standard_terms
 from acuedge.text.tokenizer import WORDS
 from acuedge_train.sources import read_rows
 from acuedge_train.text.books import LABELS
@@ -51,8 +51,8 @@ def read_notes(data: Path | None) -> list[Record]:
         for line in path.read_text(encoding="utf-8").splitlines():
             text, spans = unmark(line)
             records.append(Record(text, spans, path.stem, "test" if lot(normalise(text), 20) == 0 else "train"))
-    for row in _symptom_terms():
-        records += [Record(name, [(0, len(name), "symptom")], "terms") for name in _spellings(row)]
+    for row in standard_terms().symptoms:
+        records += [Record(name, [(0, len(name), "symptom")], "terms") for name in spellings_of(row)]
     return records + list(_real(data)) if data else records
 
 
@@ -69,20 +69,14 @@ def unmark(line: str) -> tuple[str, list[Tagged]]:
 def read_terms(split: str = "train") -> dict[str, str]:
     """The standard term of each labelled symptom, by `term_key`. The test's wordings are in no training note."""
     terms = {key: row["term"] for row in read_table(LABELS / "notes" / "terms.tsv") for key in row[split].split()}
-    spelt = {term_key(WORDS.findall(name)): row["id"] for row in _symptom_terms() for name in _spellings(row)}
+    spelt = {
+        term_key(WORDS.findall(name)): row["id"] for row in standard_terms().symptoms for name in spellings_of(row)
+    }
     return terms | spelt if split == "train" else terms
 
 
 def term_key(words: Iterable[str]) -> str:
     return text_id(" ".join(words))[:8]
-
-
-def _symptom_terms() -> list[dict[str, str]]:
-    return [row for row in standard_terms().rows.values() if row["type"] == "symptom"]
-
-
-def _spellings(row: dict[str, str]) -> list[str]:
-    return [row["zh"], row["en"], *filter(None, row["also"].split(";"))]
 
 
 def _real(data: Path) -> Iterator[Record]:

@@ -11,7 +11,7 @@ from torch.nn import functional as F
 
 from acuedge.text.encoder import windows
 from acuedge.text.findings import NEGATED
-from acuedge.text.tags import TagDecoder, Tagged
+from acuedge.text.tags import TagDecoder, Tagged, span_f1
 from acuedge.text.tokenizer import Tokenizer
 from acuedge_train.text.batches import Tokens, as_table
 from acuedge_train.text.notes import Record, term_key
@@ -119,13 +119,8 @@ def tag(
 def strict_f1(truth: Sequence[Record], found: Sequence[Record], keep: Callable[[str], bool] = bool) -> float | None:
     """A span counts if both ends and the type are right. A negated symptom is of the type symptom."""
 
-    def spans(records: Sequence[Record]) -> set[tuple[int, Tagged]]:
-        return {
-            (index, (start, end, name))
-            for index, record in enumerate(records)
-            for start, end, kind in record.spans
-            if keep(name := "symptom" if kind == NEGATED else kind)
-        }
+    def spans(record: Record) -> list[Tagged]:
+        typed = [(start, end, "symptom" if kind == NEGATED else kind) for start, end, kind in record.spans]
+        return [span for span in typed if keep(span[2])]
 
-    true, given = spans(truth), spans(found)
-    return 2 * len(true & given) / (len(true) + len(given)) if true else None
+    return span_f1([*map(spans, truth)], [*map(spans, found)])
