@@ -4,7 +4,7 @@ import * as ort from "onnxruntime-web";
 export async function openBundle(fetchFile, runtime = "onnx") {
   const json = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
   const manifest = json(await fetchFile("manifest.json"));
-  if (manifest.format_version !== 1) throw new Error("this code reads bundle format 1");
+  if (manifest.format_version !== 1 || !manifest.data) throw new Error("this code reads bundle format 1, from acuedge 0.4.0 on");
 
   async function read({ name, sha256 }) {
     const bytes = new Uint8Array(await fetchFile(name));

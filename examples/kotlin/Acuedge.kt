@@ -84,8 +84,12 @@ class Reader(bundle: File) {
     fun undenied(plain: String) = pattern(safety.getJSONObject("denial")).replace(plain) { "\n".repeat(it.value.length) }
 
     /** A patient gets no points if this lists any, or if `scores` gives `emergency` over the bundle's threshold. */
-    fun redFlags(undenied: String): List<String> = safety.getJSONObject("red_flags").run {
-        keys().asSequence().filter { pattern(getJSONObject(it)).containsMatchIn(undenied) }.toList()
+    fun redFlags(plain: String, pregnant: Boolean): List<String> {
+        val mended = Regex("[a-z]{4,}").replace(plain) { safety.getJSONObject("slips").optString(it.value, it.value) }
+        val said = if (pregnant) listOf("zh", "en").map { safety.getJSONObject("pregnant").getString(it) } else listOf("")
+        val readings = (said.map { it + mended } + plain).map(::undenied)
+        val rules = safety.getJSONObject("red_flags")
+        return rules.keys().asSequence().filter { id -> readings.any { pattern(rules.getJSONObject(id)).containsMatchIn(it) } }.toList()
     }
 
     private fun pieces(word: String, prefix: String = ""): List<Int>? {

@@ -14,8 +14,8 @@ class Bundle:
         """`runtime` is a key of a model's `files`, such as `onnx` or `tflite-float16`."""
         self.folder, self.runtime = Path(folder), runtime
         self.manifest = json.loads((self.folder / "manifest.json").read_bytes())
-        if self.manifest["format_version"] != 1:
-            raise ValueError("this code reads bundle format 1")
+        if self.manifest["format_version"] != 1 or "data" not in self.manifest:
+            raise ValueError("this code reads bundle format 1, from acuedge 0.4.0 on")
         self.models = self.manifest["models"]
 
     def read(self, entry: dict[str, Any]) -> bytes:

@@ -22,8 +22,7 @@ def reference(bundle: Bundle) -> Any:
     return json.loads(bundle.read(bundle.manifest["reference"]["reference.json"]))
 
 
-def main(models: str, runtime: str = "tflite") -> None:
-    bundle = Bundle(Path(models, "ear"), runtime)
+def check_ear(bundle: Bundle) -> None:
     finder, photos = EarFinder(bundle), reference(bundle)
     for case in photos["answers"]:
         ear = finder.find(read_photo(str(bundle.folder / case["photo"])))
@@ -31,7 +30,8 @@ def main(models: str, runtime: str = "tflite") -> None:
         for name, xy in case["points"].items():
             assert math.dist(ear["points"][name], xy) <= photos["tolerance"]["ear_lengths"] * case["length"], name
 
-    bundle = Bundle(Path(models, "text"), runtime)
+
+def check_text(bundle: Bundle) -> None:
     advisor, texts = Advisor(bundle), reference(bundle)
     for case in texts["tokens"]:
         assert advisor.reader.normalise(case["text"]) == case["normalised"], case
@@ -43,7 +43,13 @@ def main(models: str, runtime: str = "tflite") -> None:
         assert all({*answer[key]} == {*case[key]} for key in ("red_flags", "notices", "withheld")), (case, answer)
         for key in ("meridians", "points", "ear_points"):
             assert gap(case[key], answer[key]) <= texts["tolerance"]["score"], (key, case, answer)
-    print(f"{len(photos['answers'])} photos and {len(texts['answers'])} complaints give the reference answers")
+
+
+def main(models: str, runtime: str = "tflite") -> None:
+    checks = {"ear": check_ear, "text": check_text}
+    for name in [name for name in checks if Path(models, name).exists()] or checks:
+        checks[name](Bundle(Path(models, name), runtime))
+        print(f"{name}: the examples give the reference answers")
 
 
 if __name__ == "__main__":

@@ -95,8 +95,16 @@ struct Reader {
     }
 
     /// A patient gets no points if this lists any, or if `scores` gives `emergency` over the bundle's threshold.
-    func redFlags(_ undenied: String) throws -> [String] {
-        try (safety["red_flags"] as! [String: Any]).filter { try !matches(rule: $0.value, undenied).isEmpty }.map(\.key)
+    func redFlags(_ plain: String, pregnant: Bool) throws -> [String] {
+        let slips = safety["slips"] as! [String: String]
+        let mended = try matches("[a-z]{4,}", plain).reversed().reduce(plain) { text, range in
+            let word = (text as NSString).substring(with: range)
+            return (text as NSString).replacingCharacters(in: range, with: slips[word] ?? word)
+        }
+        let said = pregnant ? Array((safety["pregnant"] as! [String: String]).values) : [""]
+        let readings = try (said.map { $0 + mended } + [plain]).map(undenied)
+        return try (safety["red_flags"] as! [String: Any])
+            .filter { rule in try readings.contains { try !matches(rule: rule.value, $0).isEmpty } }.map(\.key)
     }
 
     private func pieces(_ word: Substring, _ prefix: String = "") -> [Int]? {

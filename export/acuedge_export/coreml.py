@@ -50,4 +50,6 @@ def convert(spec: Spec, paths: Mapping[str, Path]) -> dict[str, Any]:
             for name in descriptions:
                 descriptions[name] = spec.tensors[name]["meaning"]
         model.save(str(path))
+        for part in (path, *path.rglob("*")):  # coremltools leaves some readable by their owner alone
+            part.chmod(path.parent.stat().st_mode & (0o777 if part.is_dir() else 0o666))
     return {"input_type": "image" if spec.takes_image else "multi-array", "needs": "iOS 16 or macOS 13"}

@@ -3,6 +3,8 @@
 Each operation is worked in float32, and its result rounded to the type that the program declares, overflow included.
 """
 
+import shutil
+import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -75,10 +77,11 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 
 class ProgramRunner:
     def __init__(self, path: Path) -> None:
-        package = ct.models.MLModel(str(path), skip_model_load=True)
-        saved = package.get_spec()
+        with tempfile.TemporaryDirectory() as scratch:  # coremltools writes to a package that it opens
+            package = ct.models.MLModel(str(shutil.copytree(path, Path(scratch, path.name))), skip_model_load=True)
+            saved = package.get_spec()
+            main = load(saved, saved.specificationVersion, package.weights_dir).functions["main"]
         self.images = {each.name for each in saved.description.input if each.type.WhichOneof("Type") == "imageType"}
-        main = load(saved, saved.specificationVersion, package.weights_dir).functions["main"]
         self.constants: dict[str, Any] = {}
         self._outputs = [output.name for output in main.outputs]
         self._steps = []

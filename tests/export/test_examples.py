@@ -40,14 +40,14 @@ def example(language, *arguments, given=""):
 @pytest.mark.parametrize("runtime", ["tflite", "onnx"])
 def test_bare_python_gives_the_reference_outputs(runtime):
     output = example("python", "-c", WITHOUT_ACUEDGE + "import check; check.main(*sys.argv[1:])", MODELS, runtime)
-    assert "give the reference answers" in output
+    assert output.count("give the reference answers") == 2
 
 
 @NODE
 @pytest.mark.parametrize("runtime", ["onnx", "onnx-float16", "onnx-float32"])
 def test_onnx_runtime_web_gives_the_reference_outputs(runtime, request):
     models = MODELS if runtime == "onnx" else request.getfixturevalue("exported")
-    assert "give the reference answers" in example("javascript", "check.js", models, runtime)
+    assert example("javascript", "check.js", models, runtime).count("give the reference answers") == 2
 
 
 @pytest.mark.parametrize(

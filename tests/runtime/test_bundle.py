@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from acuedge import BundleError, EarLocator, InputError
+from acuedge import Advisor, BundleError, EarLocator, InputError
 from acuedge.runtime.bundle import load_model
 from acuedge.text.encoder import padded
 from acuedge_assets import MODELS
@@ -95,6 +95,12 @@ def test_a_manifest_cannot_name_a_file_outside_its_bundle(bundle):
     (bundle / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(BundleError, match="outside"):
         EarLocator(models=bundle.parent)
+
+
+def test_a_bundle_in_the_others_folder_is_named(bundle):
+    bundle.rename(bundle.with_name("text"))
+    with pytest.raises(BundleError, match="holds the ear bundle"):
+        Advisor(models=bundle.parent)
 
 
 def test_a_missing_precision_is_named():

@@ -31,7 +31,7 @@ def bundles_in(models: Folder) -> list[Path]:
     if (root / MANIFEST).exists():
         return [root]
     if not (bundles := [root / name for name in ("ear", "text") if (root / name).is_dir()]):
-        raise BundleError(f"{root}: no bundle here; expected the output of `acuedge export`")
+        raise BundleError(f"{root}: no bundle here; expected a folder from `acuedge export`, or an unzipped download")
     return bundles
 
 

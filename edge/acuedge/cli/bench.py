@@ -60,6 +60,7 @@ def _measured(file: "ModelFile", threads: int) -> Row:
         row.size_mb = round(size_of(path) / 1e6, 2)
         if not runs_here(file.format):
             row.status = "not run on Apple's runtime"
+            row.metric, row.change_from_float = file.entry["accuracy"], file.entry["change_from_float"]  # from export
         elif not find_spec(_PACKAGES[file.format]):
             row.status = f"needs acuedge[{file.format}]"
         else:

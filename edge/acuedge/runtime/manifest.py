@@ -38,6 +38,9 @@ def read_manifest(folder: Path) -> Entry:
                 f"{folder / MANIFEST}: the manifest is damaged or edited, and may not match its models; "
                 "copy the bundle again"
             )
+        held = "text" if "text" in manifest["models"] else "ear"
+        if folder.name in {"ear", "text"} - {held}:
+            raise BundleError(f"{folder}: this folder holds the {held} bundle; name it {held}")
         for entry in manifest.get("data", {}).values():
             checked_path(folder, entry)
         return manifest
