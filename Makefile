@@ -9,7 +9,7 @@ INT8 := --format tflite --format onnx --precision int8
 apt = @if command -v apt-get >/dev/null && apt-get --simulate --no-upgrade install $(1) 2>&1 | grep -qE '^(Inst|E:)'; then \
 	$(SUDO) apt-get update -qq && $(SUDO) apt-get install -qq -y --no-upgrade $(1); fi
 
-.PHONY: demo app test elsewhere bundles downloads bench lock
+.PHONY: demo app test elsewhere bundles downloads apk android-tree bench lock
 
 demo: .venv/has-plain
 	$(BIN)/acuedge demo
@@ -18,7 +18,7 @@ app: .venv/has-app
 	$(BIN)/acuedge app
 
 test: .venv/has-all $(if $(shell command -v npm),examples/javascript/node_modules)
-	$(call apt,$(WINDOW_PACKAGES))
+	$(call apt,$(WINDOW_PACKAGES) $(if $(shell command -v javac),,default-jdk-headless))
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -47,6 +47,16 @@ downloads: .venv/has-all
 	done
 	$(BIN)/python -m pip wheel --quiet --no-deps --wheel-dir dist .
 	cd dist && shasum -a 256 *.zip *.whl > SHA256SUMS
+
+# buildozer packs one folder.
+android-tree: TREE ?= build/android
+android-tree:
+	rm -rf $(TREE) && mkdir -p $(TREE)
+	cp -R edge/acuedge app_kivy/acuedge_app app_kivy/main.py assets/acuedge_assets $(TREE)
+
+apk: android-tree | $(BIN)/python
+	$(INSTALL) buildozer 'cython<3.1' setuptools
+	cd app_kivy && VIRTUAL_ENV=$(CURDIR)/.venv PATH="$(CURDIR)/$(BIN):$$PATH" buildozer android debug
 
 bench: .venv/has-all .venv-face-mesh/ready
 	$(BIN)/python benchmarks/speed.py .venv-face-mesh/bin/python

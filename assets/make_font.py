@@ -16,10 +16,11 @@ if __name__ == "__main__":
     font = next(font for font in TTCollection(sys.argv[1]) if font["name"].getDebugName(1) == "Noto Sans CJK SC")
     subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False))
     subsetter.populate(
-        text=double_bytes("gb2312", range(0xA1, 0xF8))
-        + double_bytes("big5", range(0xA4, 0xC7))  # the common traditional characters
+        text=double_bytes("gbk", range(0x81, 0xFF))  # traditional characters too, and the rare ones in people's names
         + "".join(map(chr, [*range(0x20, 0x250), *range(0x2010, 0x2030)]))
-        + "".join(path.read_text(encoding="utf-8") for kind in ("tsv", "toml") for path in ROOT.rglob(f"*.{kind}"))
+        + "".join(
+            path.read_text(encoding="utf-8") for kind in ("tsv", "toml", "svg") for path in ROOT.rglob(f"*.{kind}")
+        )
     )
     subsetter.subset(font)
     font.save(FONT)

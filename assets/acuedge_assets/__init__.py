@@ -4,6 +4,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent
 ATLAS = ROOT / "atlas"
+DRAWINGS = ROOT / "drawings"
 LANGUAGE = ROOT / "language"
 MODELS = ROOT / "models"
 OPEN_MODELS = ROOT / "open_models"  # an ear bundle that learnt from renders alone

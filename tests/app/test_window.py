@@ -1,39 +1,20 @@
-import os
-import subprocess
-import sys
+import json
 
 import numpy as np
 import pytest
 
-from acuedge.ear.image import load_image
+from acuedge.ear.video import video_writer
+from acuedge_train.marks.reading import read_marked
 
-# Kivy allows one window a process, so the real command runs in a process of its own.
-USER = """
-import sys
-from acuedge.cli import main
-from acuedge_app import cli
 
-def build_app(args, build=cli.build_app):
-    app = build(args)
-    from kivy.clock import Clock
-
-    def type_and_ask(_):
-        app.root.ids.complaint.text = "失眠"
-        app.root.ids.ask.trigger_action(0)
-        Clock.schedule_interval(look, 0.1)
-
-    def look(_):
-        if app.root.ids.status.text == "左耳":
-            app.root.export_to_png("window.png")
-            print(*(label.text for label in app.root.ids.results.children))
-            app.stop()
-
-    Clock.schedule_once(type_and_ask)
-    return app
-
-cli.build_app = build_app
-sys.exit(main())
-"""
+@pytest.fixture(scope="module")
+def camera(tmp_path_factory, sample):
+    """An ear that comes into the middle, and stays."""
+    path = tmp_path_factory.mktemp("camera") / "ear.mp4"
+    with video_writer(path, 30) as write:
+        for index in range(150):
+            write(np.roll(sample[::2, ::2], 3 * min(index - 20, 0), axis=1))
+    return path
 
 
 def test_the_app_reads_its_profile_before_it_opens(run, clip):
@@ -41,13 +22,22 @@ def test_the_app_reads_its_profile_before_it_opens(run, clip):
     assert status == 1 and "not a profile" in error
 
 
-@pytest.mark.skipif(
-    sys.platform == "linux" and "DISPLAY" not in os.environ, reason="needs a display, such as xvfb-run's"
-)
-def test_a_typed_complaint_shows_its_points_on_the_ear_in_a_video(tmp_path, clip):
-    command = [sys.executable, "-c", USER, "app", "--video", clip]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
-    assert result.returncode == 0, result.stderr
-    assert "手少阴心经" in result.stdout and "HT7  神门" in result.stdout
-    view = load_image(tmp_path / "window.png")[:, :600].astype(int)
-    assert np.sum((view[..., 1] > 200) & (view[..., 0] < 60)) > 100  # the markers' colour
+@pytest.mark.parametrize("language, size", [("zh", "360x800"), ("en", "1280x800")])
+def test_a_patients_journey(journey, camera, language, size):
+    journey("journeys.py", "patient", language, "--size", size, "--video", camera, "--folder", "private")
+
+
+def test_a_patient_without_a_camera(journey):
+    journey("journeys.py", "without_camera", "en", "--size", "360x800", "--camera", "99", "--folder", "private")
+
+
+@pytest.mark.parametrize("language, size", [("zh", "1280x800"), ("en", "360x800")])
+def test_a_practitioners_journey(journey, camera, tmp_path, locator, language, size):
+    journey("journeys.py", "practitioner", language, "--size", size, "--video", camera, "--folder", "private")
+    assert (tmp_path / "sheet.pdf").read_bytes().count(b"/Type /Page\n") == 1
+    (marked,) = read_marked([tmp_path / "corrections"], locator).ears
+    assert list(marked.marks) == ["ear:TF4"] and marked.spot("ear:TF4")[0] > marked.ear.points["ear:TF4"].xy[0] + 2
+    assert json.loads((tmp_path / "private/settings.json").read_text()) == {
+        "language": language,
+        "role": "practitioner",
+    }

@@ -20,7 +20,10 @@ def test_without_an_ear_nothing_is_drawn(sample):
 
 def test_the_font_has_every_character_of_the_atlas_and_the_wording():
     shown = "".join(
-        path.read_text(encoding="utf-8") for path in [*ROOT.glob("atlas/*.tsv"), *ROOT.glob("language/*.toml")]
+        path.read_text(encoding="utf-8")
+        for path in [*ROOT.glob("atlas/*.tsv"), *ROOT.glob("language/*.toml"), *ROOT.glob("*/*.svg")]
     )
     glyphs = TTFont(FONT).getBestCmap()
-    assert {char for char in set(shown + "頭痛睡不著") if ord(char) not in glyphs and not char.isspace()} == set()
+    assert {
+        char for char in set(shown + "頭痛睡不著王玥堃←→↑↓●◆○■□－＋") if ord(char) not in glyphs and not char.isspace()
+    } == set()

@@ -1,58 +1,81 @@
-"""Tracking the ear on a thread of its own, so that the window never waits for a frame."""
+"""Tracking the ear on one thread of its own, so that the window never waits for a frame."""
 
 import threading
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
 
 import cv2
 
 from acuedge.arrays import Array
-from acuedge.ear.overlay import draw_overlay
 from acuedge.ear.results import Ear
 from acuedge.ear.tracker import EarTracker
-from acuedge.words import words
 
-_LONGEST_SIDE = 1280  # pixels; a larger frame only costs time to draw
+Frames = Generator[Array, None, None]  # upright RGB, not mirrored; each is the newest when it is asked for
+_LONGEST_SIDE = 1280  # pixels; a larger picture only costs time to draw
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sight:
     frame: Array
     ear: Ear | None
+    time: float = 0
 
-    def marked(self, ids: list[str], language: str) -> Array:
-        return draw_overlay(self.frame, [self.ear], ids, language) if self.ear else self.frame
+
+def shrunk(picture: Array) -> Array:
+    scale = _LONGEST_SIDE / max(picture.shape)
+    size = max(round(picture.shape[1] * scale), 1), max(round(picture.shape[0] * scale), 1)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA) if scale < 1 else picture
 
 
 class LiveView:
-    def __init__(self, frames: Iterable[Array], tracker: EarTracker) -> None:
+    """The camera is open only between `watch` and `rest`."""
+
+    def __init__(self, tracker: EarTracker) -> None:
         self.sight: Sight | None = None  # the newest
-        self.ended = False
-        self._fault = ""
-        self._stopping = threading.Event()
-        self._worker = threading.Thread(target=self._follow, args=(frames, tracker), daemon=True)
-        self._worker.start()
+        self.fault = ""  # a key of the app's words
+        self._tracker = tracker
+        self._wanted: list[Callable[[], Frames]] = []  # a new list for each request, so the worker can tell them apart
+        self._changed = threading.Condition()
+        threading.Thread(target=self._work, name="live view", daemon=True).start()
 
-    def stop(self) -> None:
-        self._stopping.set()
-        self._worker.join(timeout=2)
+    def watch(self, source: Callable[[], Frames]) -> None:
+        self._want([source])
 
-    def status(self, language: str) -> str:
-        say, sight = words(language), self.sight
-        if self.ended:
-            return say["stopped"].format(cause=self._fault) if self._fault else say["no-camera"]
-        if sight and sight.ear:
-            return "  ".join(say[word] for word in (sight.ear.side, *sight.ear.warnings))
-        return say["show-ear"]
+    def rest(self) -> None:
+        self._want([])
 
-    def _follow(self, frames: Iterable[Array], tracker: EarTracker) -> None:
-        try:
-            for frame in frames:
-                if self._stopping.is_set():
-                    break
-                if (scale := _LONGEST_SIDE / max(frame.shape)) < 1:
-                    frame = cv2.resize(frame, None, fx=scale, fy=scale)
-                self.sight = Sight(frame, tracker.update(frame))
-        except Exception as error:  # shown on the screen; looking up points goes on without the view
-            self._fault = str(error)
-        self.sight, self.ended = None, True
+    def _want(self, wanted: list[Callable[[], Frames]]) -> None:
+        with self._changed:
+            self._wanted, self.sight, self.fault = wanted, None, ""
+            self._changed.notify()
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                request = self._changed.wait_for(lambda: self._wanted)
+            try:
+                self._follow(request)
+                fault = "no-camera"
+            except PermissionError:
+                fault = "no-permission"
+            except Exception:  # the rest of the app goes on without the view
+                fault = "camera-stopped"
+            with self._changed:
+                if self._wanted is request:
+                    self._wanted, self.sight, self.fault = [], None, fault
+
+    def _follow(self, request: list[Callable[[], Frames]]) -> None:
+        self._tracker.reset()
+        with closing(request[0]()) as frames:
+            for frame in map(shrunk, frames):
+                try:
+                    ear, fault = self._tracker.update(frame), ""
+                except Exception:  # the next frame may do better
+                    self._tracker.reset()
+                    ear, fault = None, "tracking-failed"
+                with self._changed:
+                    if self._wanted is not request:
+                        return
+                    self.sight, self.fault = Sight(frame, ear, time.monotonic()), fault

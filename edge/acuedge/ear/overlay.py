@@ -66,6 +66,14 @@ def _draw_ear(canvas: Image.Image, ear: Ear, marked: list[EarPoint], named: dict
         pen.marker(point, max(length / (70 if point in named else 130), 1.5))
 
 
+def spread(levels: Sequence[float], line: float, height: float) -> list[float]:
+    """The tops of tags for rising `levels`: each as level with its own as its neighbours allow, and within `height`."""
+    steps = np.arange(len(levels)) * line
+    wanted = np.array(levels) - line / 2 - steps
+    level = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
+    return list((np.maximum(np.minimum(level, height - len(levels) * line), 0) + steps).tolist())
+
+
 def _label(point: EarPoint, language: str) -> str:
     name = entry.name[language] if (entry := _ATLAS.ear_points.get(point.id)) else point.name
     return f"{point.id.removeprefix('ear:')} {name}" if point.id.startswith("ear:") else name
@@ -98,13 +106,10 @@ class _Pen:
         return left
 
     def column(self, labels: list[tuple[XY, str]], edge: float, leftwards: bool) -> None:
-        """Tags beside the ear, each as level with its point as its neighbours allow."""
+        """Tags beside the ear."""
         labels = sorted(labels, key=lambda label: label[0][1])
-        steps = np.arange(len(labels)) * self.line
-        wanted = np.array([xy[1] for xy, _ in labels]) - self.line / 2 - steps
-        level = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
-        tops = np.maximum(np.minimum(level, self.canvas.height - len(labels) * self.line), 0) + steps
-        for (xy, text), top in zip(labels, tops.tolist(), strict=True):
+        tops = spread([xy[1] for xy, _ in labels], self.line, self.canvas.height)
+        for (xy, text), top in zip(labels, tops, strict=True):
             inner = self.tag(text, edge - leftwards * self.width(text), top) + leftwards * self.width(text)
             self.draw.line([(inner, top + 0.7 * self.size), xy], _MARK, max(self.size // 14, 1))
 

@@ -31,9 +31,7 @@ class EarTracker:
         mirrored: bool = False,
         profile: ProfileFile = None,
     ) -> None:
-        self._locator = EarLocator(
-            runtime=runtime, threads=threads, models=models, precision=precision, profile=profile
-        )
+        self.locator = EarLocator(runtime=runtime, threads=threads, models=models, precision=precision, profile=profile)
         self._mirrored = mirrored
         self.reset()
 
@@ -50,21 +48,21 @@ class EarTracker:
         now = time.monotonic() if timestamp is None else timestamp
         followed = self._follow(frame, self._held, now) if self._held and frame.shape == self._shape else None
         self._held, self._shape, self._time = followed or self._search(frame), frame.shape, now
-        return self._locator.describer.describe(self._held, frame, self._mirrored) if self._held else None
+        return self.locator.describer.describe(self._held, frame, self._mirrored) if self._held else None
 
     def _follow(self, frame: Array, held: Sighting, now: float) -> Sighting | None:
         """Smooths as a One Euro filter does: hard at rest, and hardly at all in motion."""
         crop = held.crop
-        seen = self._locator.landmarker.look(frame, crop)
+        seen = self.locator.landmarker.look(frame, crop)
         step = seen.keypoints - held.keypoints
         lag = float((step * step).sum()) / len(step) / abs(crop.down) ** 2
         if jumped := lag > 0.08**2:  # the crop was far off, so the points are too
-            seen = self._locator.landmarker.look(frame, seen.crop)
+            seen = self.locator.landmarker.look(frame, seen.crop)
             step = seen.keypoints - held.keypoints
         self._unconfirmed += 1
         if seen.presence < SURE or self._unconfirmed >= _CONFIRM_EVERY:  # a mug's handle can pass for an ear
             self._unconfirmed = 0
-            if jumped or seen.presence < PRESENT or not self._locator.confirms(frame, seen.crop):
+            if jumped or seen.presence < PRESENT or not self.locator.confirms(frame, seen.crop):
                 return None  # after a jump it may be another thing, which must pass a search's stricter test
         elapsed = now - self._time if now > self._time else 1 / 30
         share = 1 - math.exp(-2 * math.pi * (_RESTING_CUTOFF + _CUTOFF_PER_LAG * lag) * elapsed)
@@ -74,7 +72,7 @@ class EarTracker:
     def _search(self, frame: Array) -> Sighting | None:
         """Look at the whole frame, then at one closer view, which is another each time."""
         self._searches += 1
-        found = self._locator.search(frame, [Crop.whole(frame)])
+        found = self.locator.search(frame, [Crop.whole(frame)])
         if not found and (views := closer_views(frame)):
-            found = self._locator.search(frame, [views[self._searches % len(views)]])
+            found = self.locator.search(frame, [views[self._searches % len(views)]])
         return found[0] if found else None

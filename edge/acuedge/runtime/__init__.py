@@ -6,7 +6,8 @@ from typing import Protocol
 
 from acuedge.arrays import Array
 
-RUNTIMES = ("tflite", "onnx", "coreml")  # each is a module here with a `load` function, and a format of files
+RUNTIMES = ("tflite", "onnx", "coreml")  # each is also a format of files
+MODULES = {name: f"acuedge.runtime.{name}" for name in RUNTIMES}  # each has `load`; Android sets its own for tflite
 PRECISIONS = ("int8", "float16", "float32")
 
 

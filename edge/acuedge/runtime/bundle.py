@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from acuedge.errors import BundleError, InputError
 from acuedge.extras import needs_extra
-from acuedge.runtime import PRECISIONS, RUNTIMES, Runner, runs_here
+from acuedge.runtime import MODULES, PRECISIONS, RUNTIMES, Runner, runs_here
 from acuedge.runtime.manifest import Entry, Folder, checked_path, file_key, models_folder, read_manifest, refusing
 from acuedge_assets import OPEN_MODELS
 
@@ -49,7 +49,7 @@ def load_model(
 
 def load_runner(runtime: str, path: Path, threads: int) -> Runner:
     with needs_extra(runtime):
-        load = import_module(f"acuedge.runtime.{runtime}").load
+        load = import_module(MODULES[runtime]).load
     try:
         runner: Runner = load(path, threads)
     except Exception as error:  # ONNX Runtime's errors share no narrower base

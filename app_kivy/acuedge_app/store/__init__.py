@@ -1,0 +1,1 @@
+"""What the user saves, and its ways in and out."""

@@ -1,0 +1,1 @@
+"""The widgets and screens. Importing any of these starts Kivy."""
