@@ -56,6 +56,7 @@ android-tree:
 
 apk: android-tree | $(BIN)/python
 	$(INSTALL) buildozer 'cython<3.1' setuptools
+	rm -rf build/buildozer/android/platform/build-*/build/venv
 	cd app_kivy && VIRTUAL_ENV=$(CURDIR)/.venv PATH="$(CURDIR)/$(BIN):$$PATH" buildozer android debug
 
 bench: .venv/has-all .venv-face-mesh/ready

@@ -23,7 +23,9 @@ android.allow_backup = False
 android.api = 34
 # For ImageDecoder
 android.minapi = 28
+# At 24, python-for-android picks wheels that pip then refuses.
 android.ndk_api = 28
+android.accept_sdk_license = False
 android.archs = arm64-v8a
 android.add_src = java
 android.enable_androidx = True

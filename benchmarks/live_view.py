@@ -37,7 +37,7 @@ def main(folder: Path, minutes: float) -> None:
         if not shown[2]:
             shown[2] = time.monotonic()
             print(f"first screen after {shown[2] - started:.2f} s", flush=True)
-        if (scene := app.screen.ear.viewer.figure.scene).picture is not shown[0] and scene.marks:  # type: ignore[attr-defined]
+        if (scene := app.screen.ear.viewer.figure.scene).picture is not shown[0] and scene.marks:
             shown[:2] = scene.picture, shown[1] + 1
 
     def report(_: float) -> None:

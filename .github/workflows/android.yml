@@ -19,6 +19,11 @@ jobs:
       - run: make apk
         env:
           APP_ANDROID_ACCEPT_SDK_LICENSE: "True"
+      - name: The merged manifest asks for no network and no storage
+        run: |
+          aapt=$(find ~/.buildozer -name aapt -type f | head -1)
+          "$aapt" dump permissions dist/*.apk | tee permissions.txt
+          ! grep -E 'INTERNET|STORAGE|PHONE' permissions.txt
       - uses: actions/upload-artifact@v4
         with:
           name: acuedge-debug-apk

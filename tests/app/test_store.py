@@ -8,6 +8,8 @@ from dataclasses import replace
 import pytest
 
 from acuedge import AcuedgeError, InputError
+from acuedge_app.state.consultation import Consultation
+from acuedge_app.state.dismissal import advice_for
 from acuedge_app.state.wording import Wording
 from acuedge_app.store import transfer
 from acuedge_app.store.database import Database
@@ -28,7 +30,7 @@ VISIT = Visit(
 RECORDS = [
     VISIT,
     Protocol("p1", "Mine", ("LI4",)),
-    Correction("c1", "王玥", SAMPLE_EAR.read_bytes(), {"ear:TF4": (1.5, 2.0)}),
+    Correction("c1", "v1", SAMPLE_EAR.read_bytes(), {"ear:TF4": (1.5, 2.0)}),
 ]
 
 
@@ -81,7 +83,35 @@ def test_a_bad_backup_changes_nothing(database, damage):
 
 def test_what_is_deleted_leaves_the_file(database):
     database.delete(VISIT)
-    assert b"DROP TABLE" not in database.path.read_bytes()
+    assert b"DROP TABLE" not in database.path.read_bytes() and b"JFIF" not in database.path.read_bytes()
+
+
+def test_a_numbered_patient_comes_before_dates_that_hold_the_number(database):
+    database.save(Visit("v0", "26", "2020-01-01 09:00:00"))
+    assert [visit.id for visit in database.visits("26")] == ["v0", "v1"]
+
+
+def test_saving_again_keeps_the_photos_and_under_another_label_keeps_the_first_visit(advisor, database):
+    work = Consultation.of(advisor, VISIT, repeat=False)
+    work.save(database)
+    assert everything(database) == RECORDS
+    work.change(patient="Another")
+    work.save(database)
+    assert [visit.patient for visit in database.visits()] == ["Another", VISIT.patient]
+
+
+def test_a_repeat_and_a_changed_note_lose_no_flag(advisor):
+    earlier = Visit(note="She is 20 weeks pregnant. Chest pain years ago.", points=("LI4",), dismissed=("chest-pain",))
+    repeat = Consultation.of(advisor, earlier, repeat=True).visit
+    assert (repeat.note, repeat.dismissed) == (earlier.note, ()) and repeat.id != earlier.id
+    (work := Consultation(advisor, earlier)).write_note(earlier.note + " Now crushing chest pain.")
+    assert work.visit.dismissed == ()
+
+
+def test_a_dismissed_flag_hides_no_other_emergency(advisor):
+    note = "Chest pain ten years ago. Today my eye went red and I see halos and vomit"
+    flags = advice_for(advisor, Visit(note=note, dismissed=("chest-pain",))).red_flags
+    assert [flag.id for flag in flags] == ["chest-pain", "emergency"]
 
 
 def test_a_kill_during_a_save_loses_nothing_saved_earlier(database):

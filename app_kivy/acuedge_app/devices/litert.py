@@ -1,6 +1,7 @@
 """LiteRT's Java interpreter through pyjnius: the `tflite` runtime on Android.
 
-Load models on the main thread, since only its class loader knows the app's classes. Any thread may run them.
+Load all models first and on the main thread, since only its class loader knows the app's classes.
+Any thread may run them.
 """
 
 import threading
@@ -19,6 +20,7 @@ _Interpreter, _Options = (
 )
 _ByteBuffer, _File, _HashMap = map(autoclass, ("java.nio.ByteBuffer", "java.io.File", "java.util.HashMap"))
 _ORDER = autoclass("java.nio.ByteOrder").nativeOrder()
+_LOCK = threading.Lock()  # for all models: pyjnius binds a method to its object in a place that a class's objects share
 
 
 class _Side:
@@ -36,7 +38,7 @@ class LitertRunner:
     def __init__(self, path: Path, threads: int) -> None:
         options = _Options()
         options.setNumThreads(threads)
-        self._lock, self._signatures = threading.Lock(), {}
+        self._signatures = {}
         self._interpreter = model = _Interpreter(_File(str(path)), options)
         for key in model.getSignatureKeys():
             given = {name: model.getInputTensorFromSignature(name, key) for name in model.getSignatureInputs(key)}
@@ -46,7 +48,7 @@ class LitertRunner:
 
     def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]:
         key, given, made = self._signatures[frozenset((name, value.shape) for name, value in inputs.items())]
-        with self._lock:
+        with _LOCK:
             for name, buffer in given.buffers.items():
                 buffer.rewind()
                 buffer.put(inputs[name].tobytes(), 0, inputs[name].nbytes, pass_by_reference=False)

@@ -10,6 +10,7 @@ from PIL import Image
 from acuedge.ear.results import XY
 from acuedge.text.advisor import Advisor
 from acuedge.text.results import Advice, Flag
+from acuedge_app.state.dismissal import advice_for
 from acuedge_app.state.live import Sight
 from acuedge_app.store.database import Database
 from acuedge_app.store.records import Correction, Visit, new_id
@@ -28,19 +29,23 @@ class Consultation:
 
     @classmethod
     def of(cls, advisor: Advisor, earlier: Visit | None, repeat: bool) -> "Consultation":
-        """A repeat has the same patient and points, on the other ear. It starts with no note and no flag dismissed."""
+        """A repeat is a new visit on the other ear. Its note comes too, with no flag dismissed."""
         if not earlier:
             return cls(advisor)
         if not repeat:
             return cls(advisor, earlier, saved=earlier)
         ear = {"left": "right", "right": "left"}.get(earlier.ear, earlier.ear)
-        return cls(advisor, Visit(patient=earlier.patient, points=earlier.points, ear=ear, pregnant=earlier.pregnant))
+        return cls(advisor, replace(earlier, id=new_id(), date="", ear=ear, dismissed=()))
 
     def change(self, **fields: Any) -> None:
         self.visit = replace(self.visit, **fields)
 
+    def write_note(self, note: str) -> None:
+        """A flag was dismissed for what the note said then, and the new words may tell of the present."""
+        self.change(note=note, dismissed=())
+
     def read_note(self) -> None:
-        self.advice = self.advisor.ask(self.visit.note, audience="practitioner", pregnant=self.visit.pregnant)
+        self.advice = advice_for(self.advisor, self.visit)
 
     def set_pregnant(self, pregnant: bool) -> None:
         self.change(pregnant=pregnant)
@@ -61,6 +66,7 @@ class Consultation:
 
     def toggle_dismissed(self, flag: Flag) -> None:
         self.change(dismissed=_toggled(self.visit.dismissed, flag.id))
+        self.read_note()
 
     def freeze(self, sight: Sight | None) -> None:
         self.still, self.moved, self.corrected, self._still_id = sight, {}, False, new_id()
@@ -71,6 +77,9 @@ class Consultation:
         return self.corrected or (begun and self.visit != self.saved)
 
     def save(self, database: Database) -> None:
+        """Under another label it is another visit, so that one patient's never replaces another's."""
+        if self.saved and self.saved.patient != self.visit.patient.strip():
+            self.change(id=new_id(), date="")
         self.change(patient=self.visit.patient.strip(), date=self.visit.date or f"{datetime.now():%Y-%m-%d %H:%M:%S}")
         database.save(self.visit)
         self.saved = self.visit
@@ -79,7 +88,7 @@ class Consultation:
         """Saving again after more drags replaces the still's earlier correction."""
         assert self.still
         Image.fromarray(self.still.frame).save(photo := io.BytesIO(), "JPEG", quality=95)
-        return Correction(self._still_id, self.visit.patient.strip(), photo.getvalue(), dict(self.moved))
+        return Correction(self._still_id, self.visit.id, photo.getvalue(), dict(self.moved))
 
 
 def _toggled(items: tuple[str, ...], item: str) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ class SelfCare:
 
     def describe(self) -> None:
         """An emergency is told at once. Any other advice waits for the answer on pregnancy."""
-        self.advice = None
+        self.advice = self.photo = None
         advice = self.advisor.ask(self.text)
         self.advice = advice if advice.red_flags else None
 

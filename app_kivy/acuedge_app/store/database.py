@@ -17,7 +17,9 @@ CREATE TABLE IF NOT EXISTS visits (
     id TEXT PRIMARY KEY, patient TEXT, date TEXT, note TEXT, points TEXT, ear TEXT, pregnant INTEGER, dismissed TEXT
 );
 CREATE TABLE IF NOT EXISTS protocols (id TEXT PRIMARY KEY, name TEXT, points TEXT);
-CREATE TABLE IF NOT EXISTS corrections (id TEXT PRIMARY KEY, patient TEXT, photo BLOB, marks TEXT);
+CREATE TABLE IF NOT EXISTS corrections (id TEXT PRIMARY KEY, visit TEXT, photo BLOB, marks TEXT);
+CREATE TRIGGER IF NOT EXISTS photos_go_too AFTER DELETE ON visits
+    BEGIN DELETE FROM corrections WHERE visit = old.id; END;
 PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT"""
 _TABLES = {Visit: "visits", Protocol: "protocols", Correction: "corrections"}
@@ -48,10 +50,10 @@ class Database:
             path.unlink()
 
     def visits(self, query: str = "", most: int = -1) -> list[Visit]:
-        """Those whose label, date or note holds the query, in any spelling; the newest first."""
+        """Those whose label, date or note holds the query, in any spelling; that very label first, then the newest."""
         rows = self._rows(
             "SELECT * FROM visits WHERE ?1 = '' OR instr(plain(patient || ' ' || date || ' ' || note), ?1) "
-            "ORDER BY date DESC, rowid DESC LIMIT ?2",
+            "ORDER BY plain(patient) = ?1 DESC, date DESC, rowid DESC LIMIT ?2",
             normalise(query).strip(),
             most,
         )
@@ -66,8 +68,8 @@ class Database:
 
     def corrections(self) -> list[Correction]:
         return [
-            Correction(id, patient, photo, {point: (x, y) for point, (x, y) in json.loads(marks).items()})
-            for id, patient, photo, marks in self._rows("SELECT * FROM corrections ORDER BY rowid")
+            Correction(id, visit, photo, {point: (x, y) for point, (x, y) in json.loads(marks).items()})
+            for id, visit, photo, marks in self._rows("SELECT * FROM corrections ORDER BY rowid")
         ]
 
     def counts(self) -> dict[str, int]:

@@ -35,6 +35,6 @@ class Protocol:
 @dataclass(frozen=True)
 class Correction:
     id: str
-    patient: str
+    visit: str  # its id; the visit itself may never have been saved
     photo: bytes  # JPEG
     marks: dict[str, XY]

@@ -8,6 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from acuedge.errors import InputError
 from acuedge.text.advisor import WITHHOLDING, Advisor
+from acuedge.text.results import Flag
+from acuedge_app.state.dismissal import advice_for
 from acuedge_app.state.drawings import drawing_of
 from acuedge_app.state.wording import Wording
 from acuedge_app.store.records import Visit
@@ -20,13 +22,13 @@ _LEAST_ROW = 165
 
 def for_the_patient(advisor: Advisor, visit: Visit, say: Wording) -> tuple[list[str], list[str], list[str]]:
     """Alarms, notices, and the points that may be pressed. Only a flag that was dismissed withholds nothing."""
-    flags, notices = [], []
+    flags, notices = list[Flag](), {}
     if visit.note.strip():
-        advice = advisor.ask(visit.note, audience="practitioner", pregnant=visit.pregnant)
-        flags, notices = (
-            [f for f in each if f.id not in visit.dismissed] for each in (advice.red_flags, advice.notices)
-        )
-    withheld = {each.id for each in notices if each.id in WITHHOLDING} | ({"pregnancy"} if visit.pregnant else set())
+        advice = advice_for(advisor, visit)
+        flags = [flag for flag in advice.red_flags if flag.id not in visit.dismissed]
+        notices = {notice.id: notice for notice in advice.notices if notice.id not in visit.dismissed}
+    notices |= {"pregnancy": Flag("pregnancy", "", 0, 0)} if visit.pregnant else {}
+    withheld = notices.keys() & WITHHOLDING
     points = [
         point.id
         for point in map(advisor.atlas.points.get, visit.points)
@@ -34,7 +36,7 @@ def for_the_patient(advisor: Advisor, visit: Visit, say: Wording) -> tuple[list[
         if {"no-pressing", *withheld}.isdisjoint(point.cautions)
         if not (withheld and point.id in advisor.atlas.ear_points)
     ]
-    notes = [say.advice(each) for each in notices] + [say("some-left-out")] * (len(points) < len(visit.points))
+    notes = [say.advice(each) for each in notices.values()] + [say("some-left-out")] * (len(points) < len(visit.points))
     return [say.advice(each) for each in flags], notes, points
 
 

@@ -18,6 +18,7 @@ from acuedge_app.store.records import EARS, Correction, Protocol, Visit
 FORMAT_VERSION = 1
 _COLUMNS = ["visit_id", "patient_id", "visit_date", "symptoms", "acupoints", "ear", "pregnant", "dismissed_flags"]
 _TABLE, _REST = "visits.csv", "acuedge-backup.json"
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, csv.Error, EOFError, RuntimeError)  # the last for a zip with a password
 
 
 def visits_table(database: Database) -> bytes:
@@ -33,7 +34,7 @@ def backup(database: Database) -> bytes:
     rest = {
         "format_version": FORMAT_VERSION,
         "protocols": [vars(protocol) for protocol in database.protocols()],
-        "corrections": [{"id": each.id, "patient": each.patient, "marks": each.marks} for each in corrections],
+        "corrections": [{"id": each.id, "visit": each.visit, "marks": each.marks} for each in corrections],
     }
     photos = {f"photos/{each.id}.jpg": each.photo for each in corrections}
     return _zipped({_TABLE: visits_table(database), _REST: json.dumps(rest, ensure_ascii=False).encode(), **photos})
@@ -45,19 +46,19 @@ def restore(database: Database, data: bytes) -> int:
         records = list(_backup(data) if data.startswith(b"PK") else _visits(data))
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, csv.Error, KeyError, ValueError, TypeError, AttributeError) as error:
+    except (*_UNREADABLE, KeyError, ValueError, TypeError, AttributeError) as error:
         raise InputError(f"not a backup or a table from this app, or a damaged one ({error!s:.80})") from None
     return database.save(*records, replace=False)
 
 
 def corrections_zip(database: Database) -> bytes:
     """LabelMe files, in a folder for each person. No label of a patient is in it."""
-    files, people = {}, dict[str, int]()
+    files, people, labels_of = {}, dict[str, int](), {visit.id: visit.patient for visit in database.visits()}
     for number, each in enumerate(database.corrections(), 1):
         width, height = Image.open(io.BytesIO(each.photo)).size
         shapes = [{"label": point, "points": [xy], "shape_type": "point"} for point, xy in each.marks.items()]
         labels = {"shapes": shapes, "imagePath": f"{number}.jpg", "imageData": None}
-        stem = f"person-{people.setdefault(each.patient, len(people) + 1)}/{number}"
+        stem = f"person-{people.setdefault(labels_of.get(each.visit, each.visit), len(people) + 1)}/{number}"
         files[f"{stem}.json"] = json.dumps(labels | {"imageWidth": width, "imageHeight": height}).encode()
         files[f"{stem}.jpg"] = each.photo
     return _zipped(files)
@@ -73,7 +74,7 @@ def _backup(data: bytes) -> Iterator[Record]:
             yield Protocol(str(each["id"]), str(each["name"]), tuple(map(str, each["points"])))
         for each in rest["corrections"]:
             marks = {point: (float(x), float(y)) for point, (x, y) in each["marks"].items()}
-            yield Correction(str(each["id"]), str(each["patient"]), files.read(f"photos/{each['id']}.jpg"), marks)
+            yield Correction(str(each["id"]), str(each["visit"]), files.read(f"photos/{each['id']}.jpg"), marks)
 
 
 def _visits(data: bytes) -> Iterator[Visit]:

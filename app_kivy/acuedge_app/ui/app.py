@@ -1,5 +1,6 @@
 """The app: its state, and the screen that is showing."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -36,6 +37,7 @@ from acuedge_app.ui.widgets import filled
 from acuedge_assets import FONT
 
 _BACK_KEY = 27
+_ANOTHER_USE = 30 * 60  # seconds away, after which a patient is asked everything again
 
 
 class AcuedgeApp(App, ExceptionHandler):
@@ -48,13 +50,13 @@ class AcuedgeApp(App, ExceptionHandler):
         self.settings = Settings.read(device.folder, device.language)
         self.self_care, self.consultation = SelfCare(advisor), Consultation(advisor)
         self.say = Wording(self.atlas, self.settings.language)
-        self.front, self._paused = True, False
+        self.front, self._paused, self._left = True, False, time.time()
         self.places = {"visit": VisitScreen, "atlas": AtlasScreen, "records": Records, "settings": Welcome}
 
     def build(self) -> BoxLayout:
         LabelBase.register(DEFAULT_FONT, str(FONT))
         Window.clearcolor, Window.softinput_mode = get_color_from_hex(theme.PAPER), "below_target"
-        Window.bind(on_keyboard=self._key)
+        Window.bind(on_keyboard=self._key, on_request_close=self._closing)
         ExceptionManager.add_handler(self)
         return BoxLayout()
 
@@ -144,7 +146,7 @@ class AcuedgeApp(App, ExceptionHandler):
         return int(ExceptionManager.PASS)
 
     def on_pause(self) -> bool:
-        self._paused = True
+        self._paused, self._left = True, time.time()
         self.screen.pause()
         self.live.rest()
         return True
@@ -152,6 +154,8 @@ class AcuedgeApp(App, ExceptionHandler):
     def on_resume(self) -> None:
         """It does not ask for permission again: the dialog itself pauses the app."""
         self._paused = False
+        if self.settings.role == "patient" and time.time() - self._left > _ANOTHER_USE:
+            self.start_again()
         self._watch()
 
     def on_stop(self) -> None:
@@ -163,6 +167,11 @@ class AcuedgeApp(App, ExceptionHandler):
     def _watch(self) -> None:
         if self.screen.watches and not self._paused:
             self.live.watch(partial(self.device.frames, self.front))
+
+    def _closing(self, *_: Any, **_source: Any) -> bool:
+        if unsaved := self.consultation.unsaved:
+            self.confirm(self.say("discard-visit"), self.say("clear"), self.stop)
+        return unsaved
 
     def _key(self, _window: Any, key: int, *_: Any) -> bool:
         if key == _BACK_KEY and self.screen.back and not self.covered:

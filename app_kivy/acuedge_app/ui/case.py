@@ -19,7 +19,7 @@ def case_panel(screen: "VisitScreen") -> Iterator[Child]:
     say, work, pregnant = screen.say, screen.consultation, screen.consultation.visit.pregnant
     pregnancy = choice("□■"[pregnant] + " " + say("pregnant"), pregnant, screen.doing(work.set_pregnant, not pregnant))
     if not (advice := work.advice):
-        note = Field(work.visit.note, say("note-prompt"), lambda text: work.change(note=text), lines=6)
+        note = Field(work.visit.note, say("note-prompt"), work.write_note, lines=6)
         read = screen.doing(lambda: work.read_note() if note.text.strip() else screen.app.tell(say("empty")))
         yield from (note, row(Pill(say("paste"), note.paste), Pill(say("read-note"), read, "primary")), pregnancy)
         return

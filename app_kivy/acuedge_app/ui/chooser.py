@@ -1,5 +1,6 @@
 """Choosing a file on the desktop."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,17 +19,22 @@ def choose(name: str | None, use: Callable[[Path], None], failed: Failed) -> Non
     files = FileChooserListView(path=str(Path.home()))
     typed = Field(str(Path.home() / (name or "")), "", lambda _: None)
     files.bind(path=lambda _, folder: setattr(typed, "text", str(Path(folder, name or ""))))
-    files.bind(selection=lambda _, picked: picked and setattr(typed, "text", picked[0]))
+    files.bind(selection=lambda _, picked: setattr(typed, "text", "".join(picked) or typed.text))
+
+    def path() -> Path:
+        return Path(os.path.expanduser(typed.text))  # noqa: PTH111, since Path.expanduser raises on ~name
 
     def finish() -> None:
         view.dismiss(animation=False)
         try:
-            use(Path(typed.text).expanduser())
+            use(path())
         except OSError as error:
             failed(error)
 
     def accept() -> None:
-        if name and Path(typed.text).expanduser().exists():
+        if path().is_dir():
+            files.path = str(path().resolve())
+        elif name and path().exists():
             app.confirm(app.say("replace-file"), app.say("replace"), finish)
         else:
             finish()

@@ -40,6 +40,10 @@ class Screen(BoxLayout):
         return row(leave, name, *more, padding=4)
 
 
+def on_a_tablet() -> bool:
+    return bool(min(Window.size) >= dp(600))
+
+
 def narrow(*children: Child) -> Widget:
     """A column in the middle of a wide screen."""
     box = stack(*children)

@@ -97,4 +97,6 @@ def save_panel(screen: "VisitScreen") -> Iterator[Child]:
     make_sheet = Pill(say("make-sheet"), lambda: app.save_file("points.pdf", sheet(app.advisor, work.visit, say)))
     yield row(make_sheet, Pill(say("save-visit"), screen.doing(save), "primary"))
     if work.saved == work.visit:
-        yield card(Text(say("visit-saved", date=work.visit.date[:16])), ground=theme.ACCENT_WASH)
+        yield card(
+            Text(say("visit-saved", date=f"{work.visit.patient[:60]} {work.visit.date[:16]}")), ground=theme.ACCENT_WASH
+        )

@@ -43,7 +43,7 @@ class Scanning(Screen):
         if sight is self._seen or self.app.covered:
             return
         self._seen = sight
-        self.figure.show(sight and Scene(sight.frame))
+        self.figure.show(Scene(sight.frame) if sight else None)
         if sight and (cue := self._scan.update(sight)):
             self.app.device.cue(cue)
             if cue == "captured":

@@ -4,12 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from kivy.core.window import Window
-from kivy.metrics import dp
-
 from acuedge_app.ui.case import case_panel
 from acuedge_app.ui.ear_pane import EarPane
-from acuedge_app.ui.layout import Screen, Split
+from acuedge_app.ui.layout import Screen, Split, on_a_tablet
 from acuedge_app.ui.plan import plan_panel, save_panel
 from acuedge_app.ui.tabs import tabs
 from acuedge_app.ui.widgets import Panel, Pill, choice, filled, row, stack
@@ -56,5 +53,5 @@ class VisitScreen(Screen):
         count = f"({len(points)})" if (points := self.consultation.visit.points) else ""
         names = {name: self.say(name, count=count).strip() for name in _PANELS}
         choices = [choice(text, name == self._panel, partial(self._open, name)) for name, text in names.items()]
-        narrow = Window.width <= dp(600)
+        narrow = not on_a_tablet()
         filled(self._choices, [*choices, Pill(self.say("next-patient"), self.app.next_patient) if narrow else None])

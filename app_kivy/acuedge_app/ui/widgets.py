@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 from kivy.clock import Clock
 from kivy.effects.scroll import ScrollEffect
@@ -20,7 +20,7 @@ from kivy.utils import get_color_from_hex as rgba
 from acuedge_app.ui import theme
 
 _BESIDE_CHINESE = re.compile("(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff])")  # Kivy would break the line there first
-Child = Widget | None  # None is left out
+Child: TypeAlias = Widget | None  # None is left out
 _BUTTONS = {  # ink, ground, edge
     "primary": (theme.WHITE, theme.ACCENT, theme.ACCENT),
     "plain": (theme.ACCENT, theme.CARD, theme.LINE),

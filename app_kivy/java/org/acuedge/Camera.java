@@ -30,9 +30,9 @@ public final class Camera extends CameraDevice.StateCallback {
     private final HandlerThread thread = new HandlerThread("camera");
     private final Handler handler;
     private ImageReader reader;
-    private CameraDevice device;
+    private volatile CameraDevice device;
     private byte[] newest;
-    private boolean ended;
+    private volatile boolean ended;
 
     public Camera(Activity activity) {
         manager = (CameraManager) activity.getSystemService(Context.CAMERA_SERVICE);
@@ -57,7 +57,7 @@ public final class Camera extends CameraDevice.StateCallback {
         front = facesFront(chosen);
         reader = ImageReader.newInstance(width, size.getHeight(), ImageFormat.YUV_420_888, 3);
         reader.setOnImageAvailableListener(this::take, handler);
-        manager.openCamera(chosen, this, handler);
+        manager.openCamera(chosen, Runnable::run, this);
         return true;
     }
 
@@ -74,10 +74,10 @@ public final class Camera extends CameraDevice.StateCallback {
 
     /** Returns once the camera is free. The closing runs on the camera's thread, between two frames. */
     public void close() throws InterruptedException {
+        end();
         handler.post(() -> {
             if (device != null) device.close();
             if (reader != null) reader.close();
-            end();
         });
         thread.quitSafely();
         thread.join(PATIENCE_MS);
@@ -86,6 +86,10 @@ public final class Camera extends CameraDevice.StateCallback {
     @Override
     public void onOpened(CameraDevice opened) {
         device = opened;
+        if (ended || !handler.post(() -> start(opened))) opened.close();
+    }
+
+    private void start(CameraDevice opened) {
         try {
             CaptureRequest.Builder request = opened.createCaptureRequest(CameraDevice.TEMPLATE_PREVIEW);
             request.addTarget(reader.getSurface());

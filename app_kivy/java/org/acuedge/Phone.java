@@ -97,7 +97,7 @@ public final class Phone {
     }
 
     public void write(Intent chosen, byte[] data) throws IOException {
-        try (OutputStream stream = activity.getContentResolver().openOutputStream(chosen.getData(), "wt")) {
+        try (OutputStream stream = activity.getContentResolver().openOutputStream(chosen.getData(), "rwt")) {
             stream.write(data);
         }
     }
