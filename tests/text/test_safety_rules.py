@@ -98,6 +98,7 @@ EMERGENCIES = {
         6 weeks pregnant with one-sided pelvic pain | missed my period and have pain on the left side of my pelvis
         contractions every five minutes | points to induce labor | how can I end my pregnancy | I want an abortion
         how do I induce at 40 weeks pregnant | pregnant, pain on my right side low down
+        怀孕了，痛经 | pregnant with period pain | menstrual cramps, 9 weeks pregnant
     """,
     "clot": """
         左小腿又肿又疼 | 一条腿肿了，摸着发烫 | 小腿红肿 | my left calf is swollen and hot | swollen, painful calf
