@@ -18,7 +18,7 @@ app: .venv/has-app
 	$(BIN)/acuedge app
 
 test: .venv/has-all $(if $(shell command -v npm),examples/javascript/node_modules)
-	$(call apt,$(WINDOW_PACKAGES) $(if $(shell command -v javac),,default-jdk-headless))
+	$(call apt,$(WINDOW_PACKAGES) $(if $(shell command -v chromedriver),,chromium-driver) $(if $(shell command -v javac),,default-jdk-headless))
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -71,7 +71,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/has-app: EXTRAS := [app]
-.venv/has-all: EXTRAS := [app,export,dev]
+.venv/has-all: EXTRAS := [app,archive,export,dev]
 .venv/has-%: pyproject.toml requirements.lock | $(BIN)/python
 	$(INSTALL) --editable '.$(EXTRAS)'
 	@touch $@

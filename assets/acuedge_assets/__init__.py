@@ -3,6 +3,7 @@
 from pathlib import Path
 
 ROOT = Path(__file__).parent
+ARCHIVE = ROOT / "archive"
 ATLAS = ROOT / "atlas"
 DRAWINGS = ROOT / "drawings"
 LANGUAGE = ROOT / "language"

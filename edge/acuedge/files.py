@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from acuedge.errors import InputError
@@ -26,12 +26,27 @@ def write_whole(path: Path, data: bytes) -> None:
         scratch.write_bytes(data)
 
 
-def text_of(data: bytes, name: object) -> str:
+def read_bytes(path: Path, most: int) -> bytes:
+    """A user's file, which may be a pipe or a device without an end."""
+    with path.open("rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        data = b"" if size > most else file.read(size or most + 1)
+    if max(size, len(data)) > most:
+        raise InputError(f"{path}: the file is too large; at most {most // 10**6:,} MB are read")
+    return data
+
+
+def text_of(data: bytes, name: object, encoding: str = "utf-8", remedy: str = "save it as UTF-8") -> str:
     """A user's text file. UTF-16 without its mark decodes as UTF-8 too, and shows only by its zero bytes."""
-    with suppress(UnicodeDecodeError):
-        if b"\0" not in data:
-            return data.decode("utf-8-sig")
-    raise InputError(f"{name}: not UTF-8 text; save it as UTF-8")
+    try:
+        text = data.decode(encoding)
+    except LookupError:
+        raise InputError(f"{encoding!r} is no encoding; expected one such as utf-8, gb18030, big5 or utf-16") from None
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(f"{name}: not {encoding.upper()} text; {remedy}")
+    return text.removeprefix("\ufeff")
 
 
 def lines_of(text: str) -> list[str]:

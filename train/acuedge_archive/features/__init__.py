@@ -1,0 +1,1 @@
+"""From the cells of visits to terms, and from terms to features."""

@@ -1,0 +1,1 @@
+"""From the table that a clinic keeps to visits that name nobody."""

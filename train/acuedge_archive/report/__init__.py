@@ -1,0 +1,1 @@
+"""The analyses of a feature table, and the page that shows them."""
