@@ -112,7 +112,7 @@ def formulas(data: Path, folder: Path) -> None:
 def classics(data: Path, folder: Path) -> None:
     archive = build(data / "classics/entries.jsonl", folder / "classics")
     combined = [[each for each in visit.features if each.startswith("point:")] for visit in archive.visits()]
-    for found in (find_themes(points for points in combined if len(points) > 1), themes_of(archive)):
+    for found in (find_themes((each for each in combined if len(each) > 1), support=0.008), themes_of(archive)):
         print(f"The classics: {len(found.themes)} themes in {found.baskets:,} entries")
         for theme in found.themes[:12]:
             print(f"  {theme.count:4}  ", " + ".join(label(item, "zh") for item in theme.items))
