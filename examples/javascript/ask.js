@@ -38,8 +38,9 @@ export async function openAdvisor(bundle) {
       Object.keys(rules).filter((name) => ruled.some((each) => matches(rules[name], each).length)));
 
     // The model reads it without its own denials too. It may raise a flag, and never clears one.
-    const passes = new Map([[plain, await reader.scores(plain)]]);
-    const spans = reader.spans(plain, passes.get(plain));
+    const stopped = plain.replace(/(?<=[^\s,.:;!?、。])( ?)\n(?=\s*\S)/g, "$1;"); // a line's end ends a denial
+    const passes = new Map([[stopped, await reader.scores(stopped)]]);
+    const spans = reader.spans(stopped, passes.get(stopped));
     let affirmed = blanked(ruled[0], spans.filter((span) => span.kind === "negated"));
     if (mended(plain) !== plain) affirmed = undenied(mended(affirmed));
     for (const each of [ruled[0], affirmed]) {

@@ -58,12 +58,13 @@ class Advisor:
         )
 
         # The model reads it without its own denials too. It may raise a flag, and never clears one.
-        raw = self.reader.scores(plain)
-        spans = self.reader.spans(plain, raw)
+        stopped = re.sub(r"(?<=[^\s,.:;!?、。])( ?)\n(?=\s*\S)", r"\1;", plain)  # a line's end ends a denial
+        raw = self.reader.scores(stopped)
+        spans = self.reader.spans(stopped, raw)
         affirmed = blanked(ruled[0], [(start, end) for start, end, kind, _ in spans if kind == "negated"])
         if self.mended(plain) != plain:
             affirmed = self.undenied(self.mended(affirmed))
-        passes = {x: self.named(raw if x == plain else self.reader.scores(x)) for x in {ruled[0], affirmed}}
+        passes = {x: self.named(raw if x == stopped else self.reader.scores(x)) for x in {ruled[0], affirmed}}
         for each in (passes[x] for x in passes if x.strip()):
             urgent = "emergency" in self.cares(each["conditions"], limits["yes"])
             if urgent or each["emergency"]["yes"] > limits["emergency"]:

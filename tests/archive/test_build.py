@@ -74,6 +74,9 @@ SAVED = {
     "old line ends": lambda write, path, rows: write(path, rows, lineterminator="\r", quoting=csv.QUOTE_ALL),
     "a title and gaps": lambda write, path, rows: write(path, [["门诊,记录"], [], *rows[:9], [""] * 11, [], *rows[9:]]),
     "a repeated header": lambda write, path, rows: write(path, [*rows[:9], rows[0], *rows[9:]]),
+    "a footer": lambda write, path, rows: write(
+        path, [*rows, ["合计", "300人", "", "45"], ["制表人：王芳", "", "审核"]]
+    ),
     "trailing commas": lambda write, path, rows: write(path, [rows[0], *([*row, "", ""] for row in rows[1:])]),
     "English headers": lambda write, path, rows: write(path, [ENGLISH, *rows[1:]]),
     "other dates": lambda write, path, rows: write(
@@ -139,9 +142,48 @@ def test_rows_of_one_day_are_one_visit(write, tmp_path):
     assert [visit.features for visit in visits] == [("herb:杏仁", "herb:桔梗")]
 
 
+@pytest.mark.parametrize("again", [["", ""], ["张三", "感冒"], ["同上", "同上"]])
+def test_a_herb_on_each_row_is_one_prescription(again, write, tmp_path):
+    rows = [["姓名", "诊断", "药名"], ["张三", "感冒", "柴胡"], [*again, "黄芩"], ["李四", "感冒", "甘草 医师：王五"]]
+    records = build(write(tmp_path / "t.csv", rows), tmp_path / "out").records
+    assert [each.features[1:] for each in records] == [("herb:柴胡", "herb:黄芩"), ("herb:甘草",)]
+
+
+def test_patients_are_told_apart_and_first_visits_found(write, tmp_path):
+    people = [["Ann Lee", "F", "门诊"], ["Bo Li", "M", "初次就诊"], ["Ann Lee", "", "门诊"], ["Bo Li", "F", "二诊"]]
+    rows = [["ID", "Client", "Sex", "Visit type", "Diagnosis"], *([n, *row, n] for n, row in enumerate(people, 1))]
+    records = build(write(tmp_path / "t.csv", rows), tmp_path / "out").records
+    assert [(each.patient, each.first_visit) for each in records] == [(1, True), (2, True), (1, False), (3, False)]
+
+
+def test_a_header_may_have_two_rows(write, tmp_path):
+    rows = [["姓名", "诊断", "", "处方"], ["", "中医", "西医", ""], ["张三", "胃痞", "胃炎", "甘草"]]
+    assert features(build(write(tmp_path / "t.csv", rows), tmp_path / "out").folder) == {
+        "tcm_disease:胃痞",
+        "disease:胃炎",
+        "herb:甘草",
+    }
+
+
+def test_a_spreadsheets_accidents_switch_nothing_off(write, tmp_path):
+    out, rows = tmp_path / "out", [["诊断"], ["250.00"], ["007"]]
+    build(write(tmp_path / "t.csv", rows), out)
+    older = read(out / "dictionary.csv")
+    build(table := write(tmp_path / "t.csv", [*rows, ["007"], ["8"]]), out)
+    write(out / "dictionary.csv", older)
+    write(
+        out / "map.csv",
+        [[{"250.00": "250", "007": "7"}.get(cell, cell) for cell in row] for row in read(out / "map.csv")],
+    )
+    assert build(table, out).manifest["edited"] == 0
+    write(out / "codebook.csv", read(out / "codebook.csv")[::-1])
+    with pytest.raises(InputError, match="header must stand above"):
+        build(table, out)
+
+
 def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
     book = openpyxl.Workbook()
-    for row in (["编号", "处方"], [7, "杏仁"], [None, "甘草"], [8, "桔梗"]):
+    for row in (["编号", "处方"], [7, "杏仁"], [None, "甘草 大枣"], [8, "桔梗"]):
         book.active.append(row)
     book.active.merge_cells("A2:A3")
     book.save(tmp_path / "t.xlsx")

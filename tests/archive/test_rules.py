@@ -38,6 +38,32 @@ from acuedge_archive.records.dates import read_dates
         ("disease", "1.慢乙肝 2.2型糖尿病", "慢性乙型肝炎 2型糖尿病"),
         ("disease", "1.慢乙肝；排除肺癌", "慢性乙型肝炎"),
         ("lab_tests", "ALT 86U/L↑ AST 30，HBsAg(-)，某指标 3.5↓", "丙氨酸氨基转移酶↑ 天冬氨酸氨基转移酶 某指标↓"),
+        (
+            "points",
+            "LI 4, 11; BL23-25, 40; Liver 3, Large Intestine 20, 20 min",
+            "LI4 LI11 BL23 BL24 BL25 BL40 LR3 LI20",
+        ),
+        ("points", "电针(足三里、三阴交) 合谷透后溪 温针灸中脘 神门(耳)", "ST36 SP6 LI4 SI3 CV12 ear:TF4"),
+        ("points", "avoid LI4 and SP6; used PC6, e-stim 2Hz; LR3 not needled", "PC6"),
+        ("points", "耳穴：神门、心；体穴：神门；禁针合谷、三阴交", "ear:TF4 ear:CO15 HT7"),
+        ("prescription", "上方去黄芩，加丹参15g，忌人参 ", "丹参"),
+        (
+            "prescription",
+            "小柴胡汤（柴胡10g，黄芩10g） 半夏(姜汁炒) 当 归 白芍颗粒",
+            "小柴胡汤 柴胡 黄芩 半夏 当归 白芍",
+        ),
+        (
+            "prescription",
+            "Chai Hu 9g, danggui 6 g; Radix Scutellariae, Bai Shao Chuan Xiong",
+            "柴胡 当归 黄芩 白芍 川芎",
+        ),
+        ("tongue", "舌红，苔薄，脉弦", "舌红 苔薄 弦脉"),
+        ("tongue", "淡红/薄白", "舌淡红 苔薄 苔白"),
+        ("disease", "否认高血压、糖尿病；未分化癌，腰突（L4/5，L5/S1）", "未分化癌 腰突(l4/5,l5/s1)"),
+        ("disease", "No diabetes, asthma. Gout", "痛风"),
+        ("symptom_list", "无发热、恶寒，头痛(-)，咳嗽(+)，腹痛已止", "咳嗽"),
+        ("lab_tests", "血糖未见升高；血常规、肝功能正常", ""),
+        ("age", "1980", ""),
         ("age", "45岁", "40–49"),
         ("age", "18个月", "0–9"),
         ("gender", "F", "女"),
@@ -55,7 +81,7 @@ def test_a_cell_gives_its_features(field, cell, wanted):
     [
         "2021-04-23", "2021/4/23 9:30", "2021.4.23", "2021年4月23日", "二〇二一年四月二十三日", "20210423", "44309",
         "23/04/2021", "4/23/2021", "23.04.2021", "23 Apr 2021", "April 23, 2021", "2021-04-23T09:30:00+08:00",
-        "21年4月23日", "２０２１－０４－２３", "23-Apr-21",
+        "21年4月23日", "２０２１－０４－２３", "23-Apr-21", "Fri 23/04/2021", "210423",
     ],
 )  # fmt: skip
 def test_a_date_in_any_spelling(cell):

@@ -157,3 +157,9 @@ def test_the_terms_are_spelt_as_normalised_text_and_name_real_conditions(advisor
     for row in standard_terms().rows.values():
         assert all(row[column] == normalise(row[column]) for column in ("zh", "en", "also"))
         assert row["condition"] in {"", *advisor.atlas.conditions}
+
+
+@pytest.mark.parametrize("text", ["无发热\n咳嗽", "无发热 \r\n咳嗽\r\n", "no nausea\ninsomnia"])
+def test_a_denial_ends_with_its_line(text, advisor):
+    findings = NoteReader().read(text).findings
+    assert [finding.negated for finding in findings] == [True, False] and advisor.ask(text).findings == findings

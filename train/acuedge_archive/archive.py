@@ -62,6 +62,8 @@ class Archive:
 
     def visits(self, first_only: bool = True) -> list[Record]:
         """What the analyses count. Rows of one patient on one day are one visit."""
+        if first_only and not self.manifest["first_visits"]:
+            raise InputError(f"{self.folder}: no visit is marked as a first one; use --column ignore=HEADER")
         merged: dict[object, Record] = {}
         for index, record in enumerate(self.records):
             if record.first_visit or not first_only:
@@ -77,12 +79,9 @@ class Archive:
         """For each editable file, its edited rows."""
         from acuedge_archive.edits import FORMS
 
-        with self.intact(WRITTEN):
-            stored = json.loads((self.folder / WRITTEN).read_bytes())
-            written = {
-                f.file: {tuple(row[: len(f.keys)]): tuple(row[len(f.keys) :]) for row in stored[f.file]} for f in FORMS
-            }
-        return {form.file: form.edits(self.folder / form.file, written[form.file]) for form in FORMS}
+        with self.intact(WRITTEN):  # without that file, every row counts as an edit, and so none is lost
+            written = json.loads(path.read_bytes()) if (path := self.folder / WRITTEN).exists() else {}
+            return {form.file: form.edits(self.folder / form.file, written.get(form.file, [])) for form in FORMS}
 
     def check_built(self) -> None:
         """Refuses if an edit has not reached the feature table."""
@@ -102,7 +101,7 @@ class Archive:
             raise
         except (ValueError, LookupError, TypeError, csv.Error, FileNotFoundError) as error:
             raise InputError(
-                f"{self.folder / name}: the file is damaged or gone ({error!s:.80}); restore it, or build again"
+                f"{self.folder / name}: the file is damaged or gone ({error!s:.80}); restore it, or delete it and build again"
             ) from None
 
 

@@ -14,6 +14,7 @@ from acuedge.text.normalise import language_of
 from acuedge_archive import archive
 from acuedge_archive.archive import Archive
 from acuedge_archive.edits import CODEBOOK, DICTIONARY, FORMS, MAP, Cells, Rows
+from acuedge_archive.features.prescriptions import point_named
 from acuedge_archive.features.rules import KIND_OF_FIELD
 from acuedge_archive.features.terms import TEXT, Terms
 from acuedge_archive.kinds import KINDS, kind_of
@@ -33,13 +34,21 @@ def build(
     earlier = _earlier(folder, Path(table))
     before = archive.digests(folder, _EDITABLE)
     edits: dict[str, Rows] = earlier.edits() if earlier else {name: {} for name in _EDITABLE}
+    for name in filter(edits.get, edits):
+        tell(
+            f"{name}: keeping {len(edits[name]):,} edited, added or deleted rows, such as {next(iter(edits[name]))[-1]}"
+        )
     visits = read_visits(Path(table), columns or {}, where or {}, encoding, dates, tell)
+    if earlier and language not in (None, earlier.language) and edits[CODEBOOK.file]:
+        raise InputError(f"{folder}: the codebook's edits are to names in another language; choose another --out")
     language = language or (earlier.language if earlier else _language(visits))
     terms = Terms(visits, edits[DICTIONARY.file], edits[MAP.file], language, **models)
     codes = [list(dict.fromkeys(code for key in keys for code in terms.features[key])) for keys in terms.affirmed]
     counts = Counter(chain.from_iterable(codes))
     codebook = _codebook(counts, edits[CODEBOOK.file])
-    names = {code: f"{kind.lower()}:{name}" for (code,), (kind, name, use) in codebook.items() if use.lower() == "yes"}
+    names = {
+        code: _named(kind.lower(), name) for (code,), (kind, name, use) in codebook.items() if use.lower() == "yes"
+    }
 
     rows = {CODEBOOK.file: codebook, DICTIONARY.file: terms.dictionary, MAP.file: terms.map}
     figures: dict[str, Mapping[Cells, Sequence[object]]] = {
@@ -61,7 +70,9 @@ def build(
         "files": {name: hashlib.sha256(data).hexdigest() for name, data in files.items()},
         "edits": archive.digest_of_edits(edits),
     }
-    written = {name: [key + values for key, values in each.items()] for name, each in rows.items()}
+    written = {
+        name: [(*key, *values, figures[name][key][0]) for key, values in each.items()] for name, each in rows.items()
+    }
     files[archive.TABLE] = csv_bytes(chain([archive.TABLE_HEADER], _table(visits, codes, names)))
     files[archive.WRITTEN] = json.dumps(written, ensure_ascii=False).encode()
     files[archive.MANIFEST] = json.dumps(manifest, indent=1).encode()
@@ -69,6 +80,10 @@ def build(
         raise InputError(f"{folder}: a file was edited during the build, so nothing was written; build again")
     archive.write_archive(folder, files)
     return Archive(folder)
+
+
+def _named(kind: str, name: str) -> str:
+    return f"{kind}:{(kind == 'point' and point_named(name, False)) or name}"
 
 
 def _earlier(folder: Path, table: Path) -> Archive | None:

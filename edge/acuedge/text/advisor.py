@@ -6,7 +6,7 @@ from acuedge.errors import InputError
 from acuedge.runtime.bundle import Models, load_model
 from acuedge.text import flags
 from acuedge.text.encoder import Encoder, Scores, above
-from acuedge.text.findings import NEGATED, Finder
+from acuedge.text.findings import NEGATED, Finder, with_stops
 from acuedge.text.normalise import Text
 from acuedge.text.ranking import FITS, Ranking, Request
 from acuedge.text.results import Advice, LabelScore, MeridianScore, OrganScore, PatternScore, RankedPoint
@@ -39,13 +39,15 @@ class Advisor:
         if top is not None and (not isinstance(top, int) or top < 1):
             raise InputError(f"expected top to be a whole number of at least 1, got {top!r}")
         complaint = Text.of(text, "complaint")
-        reading, scores = self._rules.read(complaint.plain), self._encoder.read(complaint.plain)
+        reading, scores = self._rules.read(complaint.plain), self._encoder.read(with_stops(complaint.plain))
         findings, spans = self._finder.find(complaint, scores)
         affirmed = blanked(reading.affirmed, [(start, end) for start, end, kind in spans if kind == NEGATED])
         mended = self._slips.mended(complaint.plain)
         if mended != complaint.plain:
             affirmed = self._rules.read(self._slips.mended(affirmed)).affirmed
-        passes = {complaint.plain: scores}  # the model's own denials clear no flag, so it also reads the rules' text
+        passes = {
+            with_stops(complaint.plain): scores
+        }  # the model's own denials clear no flag, so it also reads the rules' text
         passes |= {each: self._encoder.read(each) for each in {reading.affirmed, affirmed} - passes.keys()}
         scores, reading = passes[affirmed], flags.completed(complaint, reading, mended, pregnant)
 

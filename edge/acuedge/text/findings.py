@@ -1,5 +1,7 @@
 """The findings of a case note: symptoms, durations, tongue and pulse."""
 
+import re
+
 from acuedge.errors import BundleError
 from acuedge.runtime.bundle import load_model
 from acuedge.runtime.manifest import Folder
@@ -11,6 +13,12 @@ from acuedge.text.terms import standard_terms
 from acuedge.text.tokenizer import WORDS
 
 NEGATED = "negated"  # the model's kind for a symptom that is denied
+_LINE_END = re.compile(r"(?<=[^\s,.:;!?、。])( ?)\n(?=\s*\S)")
+
+
+def with_stops(plain: str) -> str:
+    """The model sees no line breaks, so a denial would run on into the next line. Every offset holds."""
+    return _LINE_END.sub(r"\1;", plain) if "\n" in plain else plain
 
 
 class NoteReader:
@@ -26,7 +34,7 @@ class NoteReader:
 
     def read(self, text: str) -> Note:
         note = Text.of(text, "note")
-        findings, _ = self._finder.find(note, self._encoder.read(note.plain))
+        findings, _ = self._finder.find(note, self._encoder.read(with_stops(note.plain)))
         return Note(text, note.language, findings)
 
 
@@ -41,7 +49,7 @@ class Finder:
         tagged = self._decoder.spans(scores["tags"]) if self._labels else []
         if not tagged:
             return (), []
-        words, guesses = list(WORDS.finditer(text.plain)), scores["terms"].tolist()
+        words, guesses = list(WORDS.finditer(with_stops(text.plain))), scores["terms"].tolist()
         spans = [(words[first].start(), words[last - 1].end(), kind) for first, last, kind in tagged]
         findings = []
         for (first, last, _), (start, end, kind) in zip(tagged, spans, strict=True):

@@ -12,15 +12,17 @@ from acuedge.text.results import Finding
 from acuedge.text.safety import blanked
 from acuedge.text.terms import spellings_of, standard_terms
 from acuedge_archive.features.lexicon import lexicon, occurrences
+from acuedge_archive.features.lists import GONE
 from acuedge_archive.kinds import BACKGROUND, UNSURE, kind_of
 from acuedge_archive.topwords.discovery import discover_words
 
 _KINDS = ("symptom", "disease", "pathogenesis", "therapy", "lab_test", "body_part")  # a spelling is the first that fits
 _FINDINGS = {"symptom": "symptom", "tongue_body": "tongue", "tongue_coating": "tongue", "pulse": "pulse"}
 _DENIAL = re.compile(
-    r"(?:[无不未非忌勿莫否没防恐]|排除|除外|\b(?:no|not|never|without|den(?:y|ies|ied)|negative)\b|n't)[^,.;。!?\r]*"
+    r"(?:[无不未非忌勿莫否没防恐](?!(?:明显)?诱因|明原因|慎)|排除|除外)[^,.;。!?\r]*"
+    r"|(?:\b(?:no|not|never|without|w/o|den(?:y|ies|ied)|negative)\b|n't)(?:(?!\bbut\b)[^.;。!?\r])*"
 )
-_GONE = re.compile(r"\n*(?:已?(?:消失|[止愈除退瘥])|已[消平解]|\(-\)|阴性)")
+_GONE = re.compile(rf"\n*(?:病?史)?{GONE}")
 _SUSPECT = re.compile("[痛疼痒胀麻肿闷晕酸悸咳喘吐泻疮疹痞]")  # the marks of a symptom
 Span = tuple[int, int]
 Mark = tuple[int, int, bool]  # a finding, and whether it is denied
@@ -74,7 +76,7 @@ class FreeText:
         return {each.word: each.score for each in self._discovery.words}
 
     def _marked(self, text: str, findings: Sequence[Finding]) -> list[Mark]:
-        marks = [(each.start, each.end, each.negated) for each in findings]
+        marks = [(each.start, each.end, each.negated or bool(_GONE.match(text, each.end))) for each in findings]
         for finding in findings:
             self._votes[finding.text][self._read_as(finding)] += 1
         denials = _denials(text, marks) if self._own else []
@@ -101,7 +103,7 @@ class FreeText:
         return [each for part in parts for each in lexicon().features("symptom", part, self._language) if whole]
 
     def _spelt(self, term: str) -> list[str]:
-        found = (lexicon().features(kind, term, self._language) for kind in _KINDS if len(term) > 1)
+        found = (lexicon().features(kind, term, self._language) for kind in _KINDS if len(term) > 1 + term.isascii())
         return next(filter(None, found), [])
 
     def _held(self, term: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container
 from functools import cache
 
 from acuedge.tables import read_table
@@ -21,19 +21,21 @@ class Lexicon:
         )
         for row in rows:
             spellings = [row["name"], *filter(None, row["also"].split(";"))]
-            english = max((each for each in spellings if each.isascii()), key=len, default=row["name"])
+            latin = [each for each in spellings if each.isascii()] or [row["name"]]
+            english = latin[0] if row["kind"] == "herb" else max(latin, key=len)  # a herb's pinyin; no abbreviation
+            spellings += [each.replace(" ", "") for each in latin if row["kind"] == "herb"]
             self._add(row["kind"], spellings, {"zh": row["name"], "en": english})
         for row in standard_terms().symptoms:
             self._add("symptom", [each for each in spellings_of(row) if each not in self._names["symptom"]], row)
         self.ordinary = {spelling for names in self._names.values() for spelling in names}
-        self.ordinary |= {word for spelling in self.ordinary if spelling.isascii() for word in spelling.split()}
+        self.ordinary |= {word for spelling in self._names["symptom"] for word in spelling.split()}
         self.ordinary |= {spelling for row in standard_terms().rows.values() for spelling in spellings_of(row)}
 
     def _add(self, kind: str, spellings: list[str], names: dict[str, str]) -> None:
         for spelling in dict.fromkeys(map(normalise, spellings)):
             self._names[kind].setdefault(spelling, []).append(names)
 
-    def spellings(self, kind: str) -> Iterable[str]:
+    def spellings(self, kind: str) -> Collection[str]:
         return self._names[kind].keys()
 
     def features(self, kind: str, spelling: str, language: str) -> list[str]:

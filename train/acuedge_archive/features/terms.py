@@ -8,10 +8,9 @@ from functools import cache, lru_cache
 from acuedge.errors import InputError
 from acuedge.text.normalise import normalise
 from acuedge_archive.archive import SEPARATOR
-from acuedge_archive.edits import MAP, Cells, Rows
+from acuedge_archive.edits import DICTIONARY, MAP, Cells, Rows
 from acuedge_archive.features.free_text import FreeText, Proposal
 from acuedge_archive.features.lexicon import lexicon
-from acuedge_archive.features.prescriptions import point_named
 from acuedge_archive.features.rules import KIND_OF_FIELD, features_of, terms_in
 from acuedge_archive.kinds import BACKGROUND, KINDS, UNSURE, kind_of
 from acuedge_archive.records.visits import Visit
@@ -58,11 +57,15 @@ class Terms:
         if kind not in KINDS:
             features = []
         elif kind != proposal.kind or (kind_edit and not features):
-            features = [self._feature(kind, key[1])]
-        if rule_edit and not (kind_edit and kind == BACKGROUND):
+            features = [standard(kind, key[1], self._language)]
+        if rule_edit and rule_edit[0] and kind_edit and kind == BACKGROUND:
+            raise InputError(f"{key[1]!r} is background in {DICTIONARY.file} and has features in {MAP.file}; undo one")
+        if rule_edit:
             fallback = kind if kind in KINDS else KIND_OF_FIELD[key[0]]
             features = [
-                self._typed(part.strip(), fallback) for part in re.split("[;；\n]", rule_edit[0]) if part.strip()
+                self._typed(part.strip(), fallback)
+                for part in re.split(r"[;；、，\n]|,(?!\d)", rule_edit[0])
+                if part.strip()
             ]
             kind = kind_of(features[0]) if features and kind in (BACKGROUND, UNSURE) else kind
         self.dictionary[key] = kind_edit or (kind,)
@@ -79,10 +82,13 @@ class Terms:
             raise InputError(f"{MAP.file}: {prefix!r} in {text!r} is no kind; expected one of {', '.join(KINDS)}")
         else:
             kind = fallback
-        return f"{kind}:{(kind == 'point' and point_named(text, False)) or text}"
+        return standard(kind, text, self._language)
 
-    def _feature(self, kind: str, term: str) -> str:
-        return next(iter(lexicon().features(kind, term, self._language)), "") or self._typed(f"{kind}:{term}", kind)
+
+def standard(kind: str, name: str, language: str) -> str:
+    """The feature that a typed name means."""
+    known = lexicon().features(kind, normalise(name), language) if kind == "herb" else []
+    return known[0] if len(known) == 1 else f"{kind}:{name}"
 
 
 def _is_text(cell: str) -> bool:

@@ -16,12 +16,13 @@ _YEAR_FIRST = re.compile(
     r"(\d{4}) ?[-/.年 ] ?(\d\d?)(?!\d) ?(?:[-/.月 ] ?(\d\d?)(?!\d))?|(\d{4})(\d\d)(\d\d)|(\d\d)年(\d\d?)月(\d\d?)"
 )
 _UNORDERED = re.compile(r"(\d\d?)[-/. ](\d\d?)[-/. ](\d{4}|\d\d?)(?!\d)")
+_WEEKDAY = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W*|(?:星期|周)[一二三四五六日天]")
 _NUMERALS = str.maketrans("〇零○一二三四五六七八九", "000123456789")
 
 
 def read_dates(cells: Collection[str], order: str | None) -> dict[str, date | None]:
     """For each distinct cell. Dates such as 03/04/2021 take the one order in which the whole column makes sense."""
-    plain = {cell: _in_digits(normalise(cell)) for cell in dict.fromkeys(cells)}
+    plain = {cell: _in_digits(_WEEKDAY.sub("", normalise(cell))) for cell in dict.fromkeys(cells)}
     unordered = {cell: match.groups() for cell, text in plain.items() if (match := _UNORDERED.match(text))}
     readings = {
         each: {cell: _ordered(parts, each) for cell, parts in unordered.items()}
@@ -60,11 +61,13 @@ def _date(text: str) -> date | None:
         return _valid(*filter(None, match.groups()))
     if re.fullmatch(r"\d{4}年?", text):
         return _valid(text[:4], "1")
+    if re.fullmatch(r"\d{6}", text):
+        return _valid(text[:2], text[2:4], text[4:]) or _valid(text[:4], text[4:])
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return _EXCEL_ZERO + timedelta(int(text[:5]))
     if re.fullmatch(r"\d{13}", text):  # milliseconds, as pandas writes JSON
         return date(1970, 1, 1) + timedelta(milliseconds=int(text))
     with suppress(ValueError, OverflowError):
         found = parser.parse(text, default=datetime(4, 1, 1), ignoretz=True).date()
-        return found if found.year > 4 else None
+        return found if found.year > 1000 else None
     return None

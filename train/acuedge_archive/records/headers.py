@@ -10,7 +10,7 @@ from acuedge_assets import ARCHIVE
 
 _HEADERS = {row["field"]: [row["field"], *row["headers"].split(";")] for row in read_table(ARCHIVE / "fields.tsv")}
 FIELDS = tuple(_HEADERS)
-PRIVATE = ("patient_id", "name", "contact")
+PRIVATE = ("patient_id", "name", "contact", "staff")
 CLINICAL = FIELDS[FIELDS.index("disease") :]
 IGNORE = "ignore"
 

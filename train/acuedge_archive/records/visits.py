@@ -2,41 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 from acuedge.errors import InputError
-from acuedge.text.normalise import LONGEST_TEXT, normalise
-from acuedge_archive.features.lexicon import lexicon
 from acuedge_archive.records.dates import read_dates
 from acuedge_archive.records.headers import CLINICAL, PRIVATE, Headers, key_of
-from acuedge_archive.records.tables import Sheet, read_sheets
+from acuedge_archive.records.privacy import Patients
+from acuedge_archive.records.rows import visits_in
+from acuedge_archive.records.tables import read_sheets
 
-_MISSING = {
-    "-",
-    "--",
-    "—",
-    "——",
-    "/",
-    "?",
-    "无",
-    "不详",
-    "未知",
-    "暂无",
-    "n/a",
-    "#n/a",
-    "na",
-    "nan",
-    "none",
-    "null",
-    "nil",
-}
-_IDENTIFIERS = re.compile(r"(?<![\w.+-])[a-z0-9._+-]+@[a-z0-9.-]+|\d{7,}x?|\d{3,4}[ -]\d{3,4}[ -]\d{4}", re.ASCII)
-_FIRST = re.compile(r"true|yes|y|1|是|[初首一]诊?|第[1一][诊次]|new\b.*|first\b.*|initial\b.*")
-_LATER = re.compile(r"false|no|n|\d+|否|.*[复再].*|.+[诊次]|follow.*|return.*|repeat.*|revisit")
-_SINGLE = ("patient_id", "gender", "age", "visit_date", "first_visit")  # several columns of these are not joined
+_FIRST = re.compile(r"true|yes|y|是|第?(?:0?1|一)[诊次]?|[初首].{0,3}|(?:new|first|1st|initial)\b.*")
+_LATER = re.compile(r"false|no|n|否|第?[\d二三四五六七八九十]+[诊次]?|.*[复再].*|follow.*|return.*|repeat.*|revisit")
 
 
 @dataclass(slots=True)
@@ -58,72 +37,26 @@ def read_visits(
     for header in [*columns, *where]:
         if key_of(header) not in present:
             raise InputError(f"{path}: no column is headed {header!r}; the headers are {listed:.300}")
-    usable = [sheet for sheet in sheets if not headers.fields(sheet.header).keys().isdisjoint(CLINICAL)]
-    if not usable:
+    fields = [headers.fields(sheet.header).keys() for sheet in sheets]
+    richest = max(fields, key=lambda found: (not found.isdisjoint(CLINICAL), len(found)))
+    if richest.isdisjoint(CLINICAL):
         raise InputError(
             f"{path}: no header names symptoms, a diagnosis or a treatment, among {listed:.300}; "
             "say which does, such as --column symptoms=HEADER"
         )
-    visits, patients = [], dict[object, int]()
-    for sheet in sheets:
-        if not any(sheet is each for each in usable):
-            tell(f"{sheet.name}: passed over, since no header names symptoms, a diagnosis or a treatment")
+    visits, patients = [], Patients()
+    for sheet, found in zip(sheets, fields, strict=True):
+        if found.isdisjoint(CLINICAL) or 2 * len(found & richest) <= len(richest):
+            tell(f"{sheet.name}: passed over, since its headers are not those of the visits")
             continue
-        for cells, person in _records(sheet, headers, where, tell):
-            visits.append(Visit(cells, patients.setdefault(person or object(), len(patients) + 1)))
+        for cells in visits_in(sheet, headers, where, tell):
+            patient = patients.number(*(cells.get(field, "") for field in ("patient_id", "name", "gender")))
+            visits.append(Visit({field: cell for field, cell in cells.items() if field not in PRIVATE}, patient))
     if not any(not visit.cells.keys().isdisjoint(CLINICAL) for visit in visits):
         raise InputError(f"{path}: the table holds no visit" + " that --where allows" * bool(where))
     _date(visits, dates, tell)
     _mark_first(visits)
     return visits
-
-
-def _records(
-    sheet: Sheet, headers: Headers, where: Mapping[str, str], tell: Callable[[str], object]
-) -> Iterator[tuple[dict[str, str], str]]:
-    """Each row's cells, and what tells its patient from others."""
-    fields, keys = headers.fields(sheet.header), [key_of(header) for header in sheet.header]
-    for column in sheet.listed.intersection(fields.get("symptoms", [])):
-        fields["symptoms"].remove(column)
-        fields.setdefault("symptom_list", []).append(column)
-    private = [column for field in PRIVATE for column in fields.get(field, [])]
-    fields = {field: found[:1] if field in _SINGLE else sorted(found) for field, found in fields.items() if found}
-    used = {column: field for field, found in fields.items() for column in found}
-    tell(
-        f"{sheet.name}: "
-        + ", ".join(f"{each} → {used.get(at, 'not read')}" for at, each in enumerate(sheet.header) if each)
-    )
-    if not all(key_of(header) in keys for header in where):
-        return
-    wanted = [(keys.index(key_of(header)), normalise(value).strip()) for header, value in where.items()]
-    for number, given in sheet.rows:
-        if list(given) == sheet.header or any(normalise(given[column]) != value for column, value in wanted):
-            continue
-        row = {column: normalise(given[column]).strip() for column in {*used, *private}}
-        row = {column: "" if cell in _MISSING else cell for column, cell in row.items()}
-        cells = {field: "\n".join(filter(None, map(row.get, found))) for field, found in fields.items()}
-        person = re.sub(r"^0+(?=\d+$)", "", cells.get("patient_id", "")) or cells.get("name", "").replace(" ", "")
-        cells = {field: cell for field, cell in cells.items() if cell and field not in PRIVATE}
-        if max(map(len, cells.values()), default=0) > LONGEST_TEXT:
-            raise InputError(f"{sheet.name}: row {number} has a cell of more than {LONGEST_TEXT:,} characters")
-        secrets = _secrets([row[column] for column in private])
-        if cells:
-            yield {f: _scrubbed(cell, secrets) if f in CLINICAL else cell for f, cell in cells.items()}, person
-
-
-def _secrets(cells: Sequence[str]) -> list[str]:
-    """A small number would match a dose, and a patient called 白芷 must not take the herb with her."""
-    parts = {part for cell in cells for part in (cell, cell.replace(" ", ""), *re.split(r"[ ,]+", cell))}
-    long = (part for part in parts if len(part) >= (5 if part.isdecimal() else 3 if part.isascii() else 2))
-    return sorted((part for part in long if part not in lexicon().ordinary), key=lambda part: (-len(part), part))
-
-
-def _scrubbed(cell: str, secrets: list[str]) -> str:
-    for secret in secrets:
-        if secret in cell:
-            edges = (r"(?<![a-z0-9])", r"(?![a-z0-9])") if secret.isascii() else ("", "")
-            cell = re.sub(re.escape(secret).join(edges), "\n", cell)
-    return _IDENTIFIERS.sub("\n", cell)
 
 
 def _date(visits: list[Visit], order: str | None, tell: Callable[[str], object]) -> None:
