@@ -31,6 +31,7 @@ elsewhere: .venv/has-all .venv-elsewhere/ready
 	ACUEDGE_ELSEWHERE=.venv-elsewhere $(BIN)/pytest tests/export/test_elsewhere.py
 
 bundles: .venv/has-all
+	$(BIN)/python assets/make_gates.py
 	$(BIN)/acuedge export $(INT8) --out assets/acuedge_assets/models
 	$(BIN)/acuedge export $(INT8) --checkpoints assets/checkpoints/open --out assets/acuedge_assets/open_models
 
@@ -61,6 +62,7 @@ apk: android-tree | $(BIN)/python
 
 bench: .venv/has-all .venv-face-mesh/ready
 	$(BIN)/python benchmarks/speed.py .venv-face-mesh/bin/python
+	$(BIN)/python benchmarks/budgets.py
 
 # Keeps the versions that are there. backports-strenum must stay at 1.2.8: pip refuses later ones on Python 3.11.
 lock: .venv/has-all

@@ -5,8 +5,6 @@ import csv
 import os
 import random
 import re
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -17,6 +15,7 @@ import pandas as pd
 from mlxtend.frequent_patterns import fpgrowth
 from mlxtend.preprocessing import TransactionEncoder
 from plain_topwords import plain_words
+from processes import ACUEDGE, cost_of
 
 from acuedge_archive import discover_words, find_themes
 from acuedge_train.sources import read_rows
@@ -31,14 +30,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def command(*arguments: object) -> tuple[float, float]:
-    """Its seconds and its peak megabytes. A small process starts it, since a child inherits its parent's peak."""
-    starter = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL); "
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    words = [sys.executable, "-c", starter, sys.executable, "-m", "acuedge", "archive", *map(str, arguments)]
-    started, peak = time.perf_counter(), subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout
-    return time.perf_counter() - started, int(peak) * 1024 / 1e6
+    return cost_of(*ACUEDGE, "archive", *arguments)[:2]
 
 
 def words(data: Path, folder: Path) -> None:

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 
 
-def swaying(picture: Any, frames: int = 60) -> list[Any]:
-    """A 640 x 480 clip in which a square picture fills the height and sways, as a head does before a camera."""
+def swaying(picture: Any, frames: int = 60, width: int = 640, height: int = 480) -> list[Any]:
+    """A clip in which a square picture fills the height and sways, as a head does before a camera."""
     clip, size = [], len(picture)
     for phase in np.linspace(0, 2 * np.pi, frames, endpoint=False):
-        matrix = cv2.getRotationMatrix2D((size / 2, size / 2), 5 * np.sin(phase), 480 / size)
-        matrix[:, 2] += np.array([320 + 30 * np.cos(phase), 240]) - size / 2
-        clip.append(cv2.warpAffine(picture, matrix, (640, 480), borderMode=cv2.BORDER_REPLICATE))
+        matrix = cv2.getRotationMatrix2D((size / 2, size / 2), 5 * np.sin(phase), height / size)
+        matrix[:, 2] += np.array([width / 2 + height / 16 * np.cos(phase), height / 2]) - size / 2
+        clip.append(cv2.warpAffine(picture, matrix, (width, height), borderMode=cv2.BORDER_REPLICATE))
     return clip
 
 

@@ -2,9 +2,9 @@
 
 import os
 import sys
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sized
 from itertools import chain, islice
 from queue import SimpleQueue
 from typing import TypeVar
@@ -39,6 +39,8 @@ def in_order(
     if len(first) <= 1:
         yield from map(run, chain(first, items))
         return
+    from concurrent.futures import Future, ThreadPoolExecutor  # slow to import, and one input needs no thread
+
     pool, pending = ThreadPoolExecutor(len(first)), deque[Future[Result]]()
     try:
         for item in chain(first, items):
@@ -51,8 +53,30 @@ def in_order(
         pool.shutdown(cancel_futures=True)
 
 
-def progress(items: Iterable[Item], name: str, total: int | None = None) -> Iterable[Item]:
-    """On standard error, once the work has lasted a second. A log gets a line every few seconds."""
-    from tqdm import tqdm
+def ahead(items: Iterable[Item]) -> Iterator[Item]:
+    """Makes the next item on another core while this one is used."""
+    from concurrent.futures import ThreadPoolExecutor
 
-    return tqdm(items, name, total, leave=False, unit="", delay=1, mininterval=0.2 if sys.stderr.isatty() else 3)
+    items = iter(items)
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(list, islice(items, 1))
+        while made := coming.result():
+            coming = pool.submit(list, islice(items, 1))
+            yield made[0]
+
+
+def progress(items: Iterable[Item], name: str, total: int | None = None) -> Iterator[Item]:
+    """On standard error, once the work has lasted a second. A terminal's line is rewritten; a log gets whole lines."""
+    total = len(items) if isinstance(items, Sized) else total
+    terminal = bool(sys.stderr and sys.stderr.isatty())
+    due, shown = time.monotonic() + 1, False
+    try:
+        for done, item in enumerate(items):
+            if (now := time.monotonic()) > due:
+                line = f"{name}: {done:,}" + (f" of {total:,}" if total else "")
+                print(f"\033[K{line}\r" if terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+                due, shown = now + (0.2 if terminal else 5), True
+            yield item
+    finally:
+        if shown and terminal:
+            print("\033[K", end="", file=sys.stderr, flush=True)

@@ -2,18 +2,23 @@
 
 import os
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from acuedge.errors import InputError
+
+_PART = 10**6  # bytes
 
 
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """A scratch name beside `path`, with its suffix, that takes its place if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial-{os.getpid()}{path.suffix}")
+    scratch = path.with_name(f".partial-{os.getpid()}-{threading.get_ident()}{path.suffix}")
     try:
         yield scratch
         scratch.replace(path)
@@ -29,11 +34,12 @@ def write_whole(path: Path, data: bytes) -> None:
 def read_bytes(path: Path, most: int) -> bytes:
     """A user's file, which may be a pipe or a device without an end."""
     with path.open("rb") as file:
-        size = os.fstat(file.fileno()).st_size
-        data = b"" if size > most else file.read(size or most + 1)
-    if max(size, len(data)) > most:
+        size, parts = os.fstat(file.fileno()).st_size, list[bytes]()
+        if size <= most:
+            parts = list(islice(iter(partial(file.read, size or _PART), b""), most // (size or _PART) + 1))
+    if max(size, sum(map(len, parts))) > most:
         raise InputError(f"{path}: the file is too large; at most {most // 10**6:,} MB are read")
-    return data
+    return b"".join(parts)
 
 
 def text_of(data: bytes, name: object, encoding: str = "utf-8", remedy: str = "save it as UTF-8") -> str:

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import numpy as np
@@ -85,7 +86,14 @@ def browser():
     if not (driver := shutil.which("chromedriver")):
         pytest.skip("install Chromium and its driver")
     options = webdriver.ChromeOptions()
-    for argument in ("--headless", "--no-sandbox", "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND"):
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    for argument in (
+        "--headless",
+        *as_root,
+        "--disable-background-networking",
+        "--disable-dev-shm-usage",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+    ):
         options.add_argument(argument)
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
         yield browser

@@ -1,8 +1,13 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from acuedge import Atlas, EarLocator
+from acuedge.ear.image import load_photo
 
 
 def test_the_sample_ear_is_found_with_its_points(locator, sample, miss):
@@ -78,3 +83,22 @@ def test_onnx_gives_the_points_of_tflite(locator, sample):
     tflite, onnx = (each.locate(sample)[0] for each in (locator, EarLocator(runtime="onnx")))
     drift = np.linalg.norm(np.subtract(tflite.landmarks, onnx.landmarks), axis=1).mean()
     assert drift < 0.01 * (tflite.box[3] - tflite.box[1])
+
+
+@pytest.mark.parametrize("kind, orientation", [("JPEG", 1), ("JPEG", 6), ("BMP", 1)])
+def test_a_large_photo_is_read_small_and_answered_at_its_full_size(locator, sample, miss, kind, orientation):
+    large, exif = Image.new("RGB", (3203, 4001), tuple(sample[0, 0].tolist())), Image.Exif()
+    large.paste(Image.fromarray(sample).resize((2400, 2400)), (300, 900))
+    exif[0x0112] = orientation
+    large.rotate(90 * (orientation == 6), expand=True).save(data := io.BytesIO(), kind, exif=exif)
+    photo = load_photo(data.getvalue())
+    assert photo.size == (3203, 4001) and photo.pixels.shape == (2001, 1602, 3)
+    (ear,), (exact,) = locator.locate(data.getvalue()), locator.locate(np.asarray(large))
+    assert miss(ear, lambda xy: 3 * xy + (301, 901)) < 0.04
+    assert np.abs(np.subtract(ear.landmarks, exact.landmarks)).mean() < 0.004 * (exact.box[3] - exact.box[1])
+
+
+def test_threads_can_share_a_locator(locator, sample):
+    pictures = [np.roll(sample[::2, ::2], shift, axis=1) for shift in range(0, 48, 3)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(locator.locate, pictures)) == list(map(locator.locate, pictures))

@@ -1,12 +1,15 @@
 """What the safety rules raise, and what they leave alone. The sentences are model-written."""
 
+import json
 import re
 import time
+from itertools import pairwise
 
 import pytest
 
+from acuedge.text.gates import GATES, Gates
 from acuedge.text.normalise import normalise
-from acuedge.text.safety import Reading, safety_rules
+from acuedge.text.safety import Reading, SafetyRules, safety_rules
 
 # Sentences are separated by a bar or a line break.
 EMERGENCIES = {
@@ -384,3 +387,13 @@ def test_time_grows_in_step_with_length(unit: str) -> None:
 
     short, long = (min(seconds(repeats) for _ in range(3)) for repeats in (250, 2000))
     assert long < 24 * short + 0.02  # 8 times as long if linear, 64 if quadratic
+
+
+def test_the_gates_are_current_and_hide_no_match() -> None:
+    gated, ungated = safety_rules(), SafetyRules()
+    assert json.loads(GATES.read_bytes())["rules"] == gated.digest, "run assets/make_gates.py"
+    ungated.gates = Gates("", len(ungated.every))
+    blocks = [*EMERGENCIES.values(), *NOTICED.values(), *NOT_NOTICED.values(), NOT_DENIALS]
+    texts = [normalise(text) for block in blocks for text in sentences(block)]
+    for text in [*texts, *(f"{a}, no {b}" for a, b in pairwise(texts)), *(f"没有{text}" for text in texts)]:
+        assert gated.read(text) == ungated.read(text), text

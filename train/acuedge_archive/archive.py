@@ -101,7 +101,7 @@ class Archive:
             raise
         except (ValueError, LookupError, TypeError, csv.Error, FileNotFoundError) as error:
             raise InputError(
-                f"{self.folder / name}: the file is damaged or gone ({error!s:.80}); restore it, or delete it and build again"
+                f"{self.folder / name}: damaged or gone ({error!s:.80}); restore it, or delete it and build again"
             ) from None
 
 

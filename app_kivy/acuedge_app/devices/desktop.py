@@ -12,8 +12,9 @@ from typing import Any
 
 import cv2
 
+from acuedge.ear.image import LARGEST_FILE
 from acuedge.ear.video import Video, read_frames
-from acuedge.files import write_whole
+from acuedge.files import read_bytes, write_whole
 from acuedge.quiet import silenced
 from acuedge_app.devices import Failed
 from acuedge_app.devices.tones import write_wave
@@ -52,7 +53,7 @@ class Desktop:
     def open_file(self, photo: bool, done: Callable[[bytes], None], failed: Failed) -> None:
         from acuedge_app.ui.chooser import choose
 
-        choose(None, lambda path: done(path.read_bytes()), failed)
+        choose(None, lambda path: done(read_bytes(path, LARGEST_FILE)), failed)
 
     def save_file(self, name: str, data: bytes, done: Callable[[], None], failed: Failed) -> None:
         from acuedge_app.ui.chooser import choose

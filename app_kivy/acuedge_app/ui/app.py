@@ -14,7 +14,7 @@ from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.modalview import ModalView
 from kivy.utils import get_color_from_hex
 
-from acuedge.ear.image import load_image
+from acuedge.ear.image import load_photo
 from acuedge.ear.tracker import EarTracker
 from acuedge.errors import AcuedgeError, InputError
 from acuedge.text.advisor import Advisor
@@ -113,7 +113,7 @@ class AcuedgeApp(App, ExceptionHandler):
         @mainthread
         def look(data: bytes) -> None:
             try:
-                picture = shrunk(load_image(data))
+                picture = shrunk(load_photo(data).pixels)
             except InputError:
                 self.tell(self.say("not-a-photo"))
                 return

@@ -8,6 +8,7 @@ from kivy.app import App
 from kivy.uix.filechooser import FileChooserListView
 from kivy.uix.modalview import ModalView
 
+from acuedge.errors import InputError
 from acuedge_app.devices import Failed
 from acuedge_app.ui import theme
 from acuedge_app.ui.widgets import Field, Pill, column, filled, grounded, row, stack
@@ -28,7 +29,7 @@ def choose(name: str | None, use: Callable[[Path], None], failed: Failed) -> Non
         view.dismiss(animation=False)
         try:
             use(path())
-        except OSError as error:
+        except (OSError, InputError) as error:
             failed(error)
 
     def accept() -> None:

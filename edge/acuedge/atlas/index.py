@@ -32,8 +32,10 @@ class PointIndex:
         """`acuedge train evidence` writes the arrays: for each gram, a run of point numbers and their weights."""
         self.points, names = (arrays[name].tobytes().decode().split("\n") for name in ("points", "grams"))
         self._rows = dict(zip(names, range(len(names)), strict=True))
-        self._starts: list[int] = (arrays["starts"] * _ENTRY.itemsize).tolist()
-        self._entries = np.rec.fromarrays([arrays["columns"], arrays["weights"]], dtype=_ENTRY).tobytes()
+        self._starts = (arrays["starts"].astype(np.int64) * _ENTRY.itemsize).data
+        entries = np.empty(len(columns := arrays["columns"]), _ENTRY)
+        entries["column"], entries["weight"] = columns, arrays["weights"]
+        self._entries = entries.tobytes()
 
     @classmethod
     def shipped(cls) -> "PointIndex":

@@ -1,6 +1,6 @@
 """What the books list each body point for."""
 
-from collections import defaultdict
+import re
 from dataclasses import dataclass
 
 from acuedge.atlas.entries import Words
@@ -21,17 +21,21 @@ class Indications:
     """The table is long, so a point's rows are parsed when that point is first asked for."""
 
     def __init__(self) -> None:
-        self._rows: dict[str, list[str]] = defaultdict(list)
-        for row in (ATLAS / "indications.tsv").read_text(encoding="utf-8").splitlines()[1:]:
-            self._rows[row[: row.index("\t")]].append(row)
+        self._table = (ATLAS / "indications.tsv").read_bytes()
         self._keyed: dict[str, dict[str, Indication]] = {}
 
     def listed_for(self, point: str) -> list[Indication]:
-        """The best attested first."""
-        return [
-            Indication({"zh": zh, "en": en}, tuple(books.split()), condition)
-            for _, zh, en, condition, books, _ in (row.split("\t") for row in self._rows.get(point, []))
-        ]
+        """The best attested first. A point's rows stand together."""
+        rows = re.compile(rb"(?:\n%s\t.*)*" % re.escape(point.encode()))
+        found = rows.match(self._table, max(self._table.find(f"\n{point}\t".encode()), 0))
+        return (
+            [
+                Indication({"zh": zh, "en": en}, tuple(books.split()), condition)
+                for _, zh, en, condition, books, _ in (row.split("\t") for row in found[0].decode().split("\n")[1:])
+            ]
+            if found
+            else []
+        )
 
     def of(self, point: str) -> dict[str, Indication]:
         """A point's indications by normalised term, and its best attested one by each condition's id."""

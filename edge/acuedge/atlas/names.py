@@ -10,7 +10,7 @@ Entry = TypeVar("Entry")
 
 
 def key_of(name: str) -> str:
-    return re.sub(r"[\s._'‐-―-]|(?<=[a-z\s.-])0+|(?<=..)穴$", "", normalise(name).replace("输", "俞"))
+    return re.sub(r"[\s._'‐-―-]|(?<=[a-z\s._‐-―-])0+|(?<=..)穴$", "", normalise(name).replace("输", "俞"))
 
 
 class Names(Generic[Entry]):

@@ -19,9 +19,33 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: list[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        args = _parsed(sys.argv[1:] if argv is None else argv)
+        status: int = args.run(args)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except (AcuedgeError, OSError, MemoryError) as error:
+        complain(AcuedgeError("there is not enough memory for this input") if isinstance(error, MemoryError) else error)
+        return 1
+    finally:
+        _flush_or_drop()
+
+
+def _flush_or_drop() -> None:
+    """Python would try a closed pipe or a full disk again as it exits, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _parsed(argv: list[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="acuedge", description="From a complaint to meridians and points, and from a photo to ear points."
     )
@@ -31,19 +55,7 @@ def main(argv: list[str] | None = None) -> int:
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
-    args = parser.parse_args(argv or ["--help"])
-    try:
-        status: int = args.run(args)
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
-        return 141
-    except KeyboardInterrupt:
-        return 130
-    except (AcuedgeError, OSError) as error:
-        complain(error)
-        return 1
+    return parser.parse_args(argv or ["--help"])
 
 
 def _commands(wanted: str) -> dict[str, str]:

@@ -15,10 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    complaints, advisor = read_texts(args, "complaint"), acuedge.Advisor(**model_options(args))
     return answer_each(
         args,
-        [(source, text.strip() if source else text) for source, text in complaints],
-        lambda text: advisor.ask(text, **advice_options(args)),
-        lambda advice: paragraphs(advice, advisor.atlas, args.audience),
+        read_texts(args, "complaint", trim=True),
+        lambda: acuedge.Advisor(**model_options(args)),
+        lambda advisor, text: advisor.ask(text, **advice_options(args)),
+        lambda advisor, advice: paragraphs(advice, advisor.atlas, args.audience),
     )

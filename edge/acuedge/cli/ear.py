@@ -5,7 +5,7 @@ from pathlib import Path
 
 import acuedge
 from acuedge.cli.options import add_advice_options, add_model_options, add_profile_option, advice_options, model_options
-from acuedge.cli.output import complain, print_paragraphs
+from acuedge.cli.output import print_paragraphs
 from acuedge.errors import InputError
 from acuedge.text.summary import paragraphs
 
@@ -56,16 +56,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("no ear points are given to a pregnant patient; ask a midwife or doctor")
 
     sources = [source for given in args.paths for source in files_in(given) or [given]]
-    marking, status = Marking(args, atlas, sources, ids, advice, protocol), 0
-    for source in sources:
-        try:
-            marking.mark(source)
-        except BrokenPipeError:
-            raise
-        except (InputError, OSError) as error:
-            complain(error, source, args.json)
-            status = 1
-    return status
+    return Marking(args, atlas, sources, ids, advice, protocol).mark(sources)
 
 
 def _ear_point(atlas: "acuedge.Atlas", name: str, audience: str) -> str:

@@ -16,5 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    notes = read_texts(args, "note", args.whole)
-    return answer_each(args, notes, acuedge.NoteReader(**model_options(args)).read, note_paragraphs)
+    return answer_each(
+        args,
+        read_texts(args, "note", args.whole),
+        lambda: acuedge.NoteReader(**model_options(args)),
+        lambda reader, text: reader.read(text),
+        lambda _, note: note_paragraphs(note),
+    )

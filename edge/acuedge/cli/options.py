@@ -3,6 +3,7 @@
 import argparse
 from typing import Any
 
+from acuedge.batches import cores
 from acuedge.runtime import PRECISIONS, RUNTIMES
 
 
@@ -30,6 +31,11 @@ def add_profile_option(parser: argparse.ArgumentParser) -> None:
 
 def model_options(args: argparse.Namespace) -> dict[str, Any]:
     return {"runtime": args.runtime, "threads": args.threads, "models": args.models, "precision": args.precision}
+
+
+def jobs(args: argparse.Namespace) -> int:
+    """The inputs of a batch that are worked on at once."""
+    return max(cores() // int(args.threads), 1)
 
 
 def add_audience_option(parser: argparse.ArgumentParser) -> None:

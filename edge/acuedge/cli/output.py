@@ -5,11 +5,17 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+from acuedge.batches import Item, progress
+
 _INDENT = {"alarm": "!! ", "notice": "! ", "heading": "\n", "item": "  ", "detail": "      ", "note": "\n"}
 
 
+def as_json(result: object) -> str:
+    return json.dumps(result, ensure_ascii=False, default=_fields)
+
+
 def print_json(result: object) -> None:
-    print(json.dumps(result, ensure_ascii=False, default=_fields))
+    print(as_json(result))
 
 
 def _fields(result: Any) -> dict[str, Any]:
@@ -19,8 +25,17 @@ def _fields(result: Any) -> dict[str, Any]:
     return fields
 
 
+def as_text(paragraphs: Iterable[tuple[str, str]]) -> str:
+    return "\n".join(_INDENT[style] + text for style, text in paragraphs).lstrip("\n")
+
+
 def print_paragraphs(paragraphs: Iterable[tuple[str, str]]) -> None:
-    print("\n".join(_INDENT[style] + text for style, text in paragraphs).lstrip("\n"))
+    print(as_text(paragraphs))
+
+
+def watched(items: Iterable[Item], name: str, total: int | None = None) -> Iterable[Item]:
+    """With progress, unless the results themselves scroll by."""
+    return items if sys.stdout.isatty() else progress(items, name, total)
 
 
 def print_table(rows: list[list[str]]) -> None:

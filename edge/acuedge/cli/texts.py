@@ -1,16 +1,21 @@
 """What the commands that read text share: one text, or a file of them."""
 
 import argparse
+import io
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
 
-from acuedge.cli.output import complain, print_json, print_paragraphs
+from acuedge.batches import Result, Tool, in_order
+from acuedge.cli.options import jobs
+from acuedge.cli.output import as_json, as_text, complain, watched
 from acuedge.errors import InputError
-from acuedge.files import lines_of, text_of
+from acuedge.files import text_of
+from acuedge.text.normalise import LONGEST_TEXT
 
-Result = TypeVar("Result")
+_CHUNK = 64  # texts that a thread takes at once
 
 
 def add_text_arguments(parser: argparse.ArgumentParser, name: str) -> None:
@@ -19,36 +24,52 @@ def add_text_arguments(parser: argparse.ArgumentParser, name: str) -> None:
     given.add_argument("--file", metavar="F", help=f"a UTF-8 file with one {name} a line, or - for standard input")
 
 
-def read_texts(args: argparse.Namespace, name: str, whole: bool = False) -> list[tuple[str, str]]:
-    """Each text with its place. Blank lines are skipped."""
+def read_texts(
+    args: argparse.Namespace, name: str, whole: bool = False, trim: bool = False
+) -> Iterator[tuple[str, str]]:
+    """Each text with its place, as it is read. Blank lines are skipped, and one that is too long is cut just past the
+    limit, so that it is refused without being held."""
     if args.file is None:
-        return [("", " ".join(args.text))]
-    content = text_of(sys.stdin.buffer.read() if args.file == "-" else Path(args.file).read_bytes(), args.file)
-    if not content.strip():
+        yield "", " ".join(args.text)
+        return
+    given, empty = sys.stdin.buffer if args.file == "-" else Path(args.file).open("rb"), True  # noqa: SIM115
+    with io.TextIOWrapper(given, "utf-8-sig", "surrogateescape", newline="" if whole else None) as file:
+        parts = iter(partial(file.read if whole else file.readline, LONGEST_TEXT + 1), "")
+        for number, line in enumerate(islice(parts, 1) if whole else parts, 1):
+            text_of(line.encode(errors="surrogateescape"), args.file)
+            cut = len(line) > LONGEST_TEXT and (whole or not line.endswith("\n"))
+            if cut or line.strip():
+                empty, text = False, line if whole or cut else line.lstrip("\ufeff").strip(None if trim else "\n")
+                yield args.file if whole else f"{args.file}:{number}", text
+            while not whole and line and not line.endswith("\n"):
+                line = next(parts, "")
+    if empty:
         raise InputError(f"{args.file}: the file holds no {name}")
-    lines = [(f"{args.file}:{number}", line) for number, line in enumerate(lines_of(content), 1)]
-    return [(args.file, content)] if whole else [(source, line) for source, line in lines if line.strip()]
 
 
 def answer_each(
     args: argparse.Namespace,
-    texts: list[tuple[str, str]],
-    answer: Callable[[str], Result],
-    paragraphs: Callable[[Result], Iterable[tuple[str, str]]],
+    texts: Iterator[tuple[str, str]],
+    make: Callable[[], Tool],
+    answer: Callable[[Tool, str], Result],
+    paragraphs: Callable[[Tool, Result], Iterable[tuple[str, str]]],
 ) -> int:
     """Returns the exit status."""
-    status = 0
-    for source, text in texts:
+
+    def printed(tool: Tool, source: str, text: str) -> tuple[str, str | InputError]:
         try:
-            result = answer(text)
+            result = answer(tool, text)
         except InputError as error:
-            complain(error, source, args.json)
+            return source, error
+        heading = f"\n== {text.strip()}\n" * bool(args.file)
+        return source, as_json(result) if args.json else heading + as_text(paragraphs(tool, result))
+
+    chunks, status = iter(lambda: list(islice(texts, _CHUNK)), []), 0
+    answers = in_order(make, lambda tool, chunk: [printed(tool, *each) for each in chunk], chunks, jobs(args))
+    for source, outcome in watched(chain.from_iterable(answers), "Texts"):
+        if isinstance(outcome, InputError):
+            complain(outcome, source, args.json)
             status = 1
-            continue
-        if args.json:
-            print_json(result)
-            continue
-        if args.file:
-            print(f"\n== {text}")
-        print_paragraphs(paragraphs(result))
+        else:
+            print(outcome)
     return status

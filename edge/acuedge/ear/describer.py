@@ -55,8 +55,8 @@ class Describer:
                     self._zones.append((index, fitted.corners))
                 self._placings[point.id] = fitted
 
-    def describe(self, sighting: Sighting, image: Array, mirrored_camera: bool) -> Ear:
-        height, width = image.shape[:2]
+    def describe(self, sighting: Sighting, size: tuple[int, ...], mirrored_camera: bool) -> Ear:
+        width, height = size
         right_ear, length = sighting.mirrored != mirrored_camera, sighting.crop.axis
         keypoints = self._with_profile(sighting, right_ear).round(2)
         edge = outline(keypoints).round(2)

@@ -9,7 +9,7 @@ from acuedge.arrays import Array
 from acuedge.ear.crop import Crop
 from acuedge.ear.describer import Describer
 from acuedge.ear.detector import LEAST_SCORE, Detection, Detector, closer_views
-from acuedge.ear.image import Picture, load_image
+from acuedge.ear.image import Photo, Picture, load_photo
 from acuedge.ear.landmarker import SURE, Landmarker, Sighting
 from acuedge.ear.profile import ProfileFile, load_profile
 from acuedge.ear.results import Ear
@@ -34,11 +34,13 @@ class EarLocator:
         self.landmarker = Landmarker(model)
         self.describer = Describer(model.about, None if profile is None else load_profile(profile))
 
-    def locate(self, picture: Picture, *, mirrored: bool = False) -> list[Ear]:
+    def locate(self, picture: Picture | Photo, *, mirrored: bool = False) -> list[Ear]:
         """Every ear in the picture, best first. Set `mirrored` for a selfie that shows a mirror image."""
-        image = load_image(picture)
+        image = (photo := load_photo(picture)).pixels
         sightings = self.search(image, [Crop.whole(image)]) or self.search(image, closer_views(image))
-        return [self.describer.describe(self._averaged(image, sighting), image, mirrored) for sighting in sightings]
+        return [
+            self.describer.describe(self._averaged(photo, sighting), photo.size, mirrored) for sighting in sightings
+        ]
 
     def search(self, image: Array, views: list[Crop]) -> list[Sighting]:
         """The ears on which both models agree, best first."""
@@ -65,12 +67,13 @@ class EarLocator:
             sighting = max(sighting, other, key=lambda each: each.presence)
         return sighting
 
-    def _averaged(self, image: Array, sighting: Sighting) -> Sighting:
-        """A still photo can afford several looks, each framed a little differently."""
+    def _averaged(self, photo: Photo, sighting: Sighting) -> Sighting:
+        """A still photo can afford several looks, each framed a little differently. The result is at its full size."""
         crop = sighting.crop
-        views = [self.landmarker.look(image, crop.scaled(view)) for view in _VIEWS]
+        views = [self.landmarker.look(photo.pixels, crop.scaled(view)) for view in _VIEWS]
         means = {
             name: np.mean([getattr(view, name) for view in views], axis=0)
             for name in ("keypoints", "visible", "quality")
         }
+        means["keypoints"] = (means["keypoints"] + 0.5) * photo.size / photo.pixels.shape[1::-1] - 0.5
         return replace(sighting, **means)

@@ -13,8 +13,8 @@ import numpy as np
 
 from acuedge.arrays import Array
 from acuedge.ear.crop import Crop
-from acuedge.errors import BundleError
-from acuedge.files import write_whole
+from acuedge.errors import BundleError, InputError
+from acuedge.files import read_bytes, write_whole
 
 FORMAT, FORMAT_VERSION = "acuedge-profile", 1
 OWN = "ear-own:"  # starts the id of a point that is in no atlas
@@ -48,6 +48,7 @@ def features(landmarks: Array, crop: Crop, right_ear: bool) -> Array:
     return np.append(crop.from_image(landmarks), right_ear)
 
 
+_LARGEST = 100 * 10**6  # bytes
 _ARRAYS = ("usual", "hidden", "output", "offset")
 
 
@@ -60,7 +61,7 @@ def save_profile(path: Path, profile: Profile, report: dict[str, Any]) -> None:
 
 def load_profile(path: str | os.PathLike[str]) -> Profile:
     try:
-        content = json.loads(Path(path).read_bytes())
+        content = json.loads(read_bytes(Path(path), _LARGEST))
         if content["format"] != FORMAT:
             raise KeyError("format")
         if (version := content["format_version"]) > FORMAT_VERSION:
@@ -79,6 +80,8 @@ def load_profile(path: str | os.PathLike[str]) -> Profile:
             raise ValueError("its numbers do not fit its points")
     except OSError as error:
         raise BundleError(f"{path}: {error.strerror}; expected a profile from `acuedge calibrate`") from None
+    except InputError as error:
+        raise BundleError(str(error)) from None
     except (ValueError, KeyError, TypeError, IndexError) as error:
         raise BundleError(f"{path}: not a profile from `acuedge calibrate`, or damaged ({error!r:.80})") from None
     return profile

@@ -48,7 +48,7 @@ class EarTracker:
         now = time.monotonic() if timestamp is None else timestamp
         followed = self._follow(frame, self._held, now) if self._held and frame.shape == self._shape else None
         self._held, self._shape, self._time = followed or self._search(frame), frame.shape, now
-        return self.locator.describer.describe(self._held, frame, self._mirrored) if self._held else None
+        return self.locator.describer.describe(self._held, frame.shape[1::-1], self._mirrored) if self._held else None
 
     def _follow(self, frame: Array, held: Sighting, now: float) -> Sighting | None:
         """Smooths as a One Euro filter does: hard at rest, and hardly at all in motion."""

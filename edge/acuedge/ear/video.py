@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import cv2
 
 from acuedge.arrays import Array
+from acuedge.ear.image import check_pixels
 from acuedge.errors import InputError
 from acuedge.files import staged
 from acuedge.quiet import silenced
@@ -32,11 +34,13 @@ class Video:
         self._path = _for_opencv(path)
         with silenced(2):  # FFmpeg would report a damaged file too
             capture = cv2.VideoCapture(self._path)
+            check_pixels(capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
             readable = capture.grab()
         if not readable:
             raise InputError("not a video that can be decoded, or a damaged one")
         self.rate = capture.get(cv2.CAP_PROP_FPS) or 30
-        self._seconds = capture.get(cv2.CAP_PROP_FRAME_COUNT) / self.rate
+        self.frames = max(int(capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0)  # as the file states it
+        self._seconds = self.frames / self.rate
 
     def __iter__(self) -> Iterator[tuple[Array, float]]:
         capture, time = cv2.VideoCapture(self._path), 0.0
@@ -65,7 +69,7 @@ def read_frames(capture: cv2.VideoCapture) -> Iterator[Array]:
 @contextmanager
 def video_writer(path: Path, rate: float) -> Iterator[Callable[[Array], None]]:
     """A function that adds an RGB frame to an MP4 file, which appears only once it is whole."""
-    writer = cv2.VideoWriter()
+    writer, written = cv2.VideoWriter(), count()
     with staged(path) as scratch:
 
         def write(frame: Array) -> None:
@@ -75,8 +79,13 @@ def video_writer(path: Path, rate: float) -> Iterator[Callable[[Array], None]]:
             ):
                 raise InputError(f"cannot write {path}")
             writer.write(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
+            next(written)
 
         try:
             yield write
         finally:
             writer.release()
+        with silenced(2):  # OpenCV reports no failure to write
+            whole = cv2.VideoCapture(_for_opencv(scratch)).get(cv2.CAP_PROP_FRAME_COUNT) >= next(written)
+        if not whole:
+            raise InputError(f"cannot write {path}; is the disk full?")

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Mapping
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from acuedge.arrays import Array
+if TYPE_CHECKING:  # `acuedge point` needs no NumPy
+    from acuedge.arrays import Array
 
 RUNTIMES = ("tflite", "onnx", "coreml")  # each is also a format of files
 MODULES = {name: f"acuedge.runtime.{name}" for name in RUNTIMES}  # each has `load`; Android sets its own for tflite
@@ -18,4 +19,4 @@ def runs_here(runtime: str) -> bool:
 class Runner(Protocol):
     """One loaded model. Tensors go by name, and several threads may call it."""
 
-    def run(self, inputs: Mapping[str, Array]) -> dict[str, Array]: ...
+    def run(self, inputs: Mapping[str, "Array"]) -> dict[str, "Array"]: ...

@@ -9,8 +9,8 @@ from acuedge.text.encoder import Encoder, Scores, above
 from acuedge.text.findings import NEGATED, Finder, with_stops
 from acuedge.text.normalise import Text
 from acuedge.text.ranking import FITS, Ranking, Request
-from acuedge.text.results import Advice, LabelScore, MeridianScore, OrganScore, PatternScore, RankedPoint
-from acuedge.text.safety import blanked, safety_rules
+from acuedge.text.results import Advice, Finding, LabelScore, MeridianScore, OrganScore, PatternScore, RankedPoint
+from acuedge.text.safety import Reading, blanked, safety_rules
 
 DEFAULT_TOP = {"patient": 5, "practitioner": 10}
 YES, COMPLAINT, WORTH_LISTING = 0.5, 0.7, 0.05
@@ -29,6 +29,7 @@ class Advisor:
         self._encoder = Encoder(model := load_model("text", "text", runtime, threads, models, precision))
         self._finder = Finder(self._encoder.token_labels)
         self._ranking = Ranking(self.atlas, self._encoder.labels)
+        self._care_of = [self.atlas.conditions[name].care for name in self._encoder.labels["conditions"]]
         self._rules = safety_rules()
         self._slips = self._rules.slips(model.about["vocabulary"])
 
@@ -39,25 +40,13 @@ class Advisor:
         if top is not None and (not isinstance(top, int) or top < 1):
             raise InputError(f"expected top to be a whole number of at least 1, got {top!r}")
         complaint = Text.of(text, "complaint")
-        reading, scores = self._rules.read(complaint.plain), self._encoder.read(with_stops(complaint.plain))
-        findings, spans = self._finder.find(complaint, scores)
-        affirmed = blanked(reading.affirmed, [(start, end) for start, end, kind in spans if kind == NEGATED])
-        mended = self._slips.mended(complaint.plain)
-        if mended != complaint.plain:
-            affirmed = self._rules.read(self._slips.mended(affirmed)).affirmed
-        passes = {
-            with_stops(complaint.plain): scores
-        }  # the model's own denials clear no flag, so it also reads the rules' text
-        passes |= {each: self._encoder.read(each) for each in {reading.affirmed, affirmed} - passes.keys()}
-        scores, reading = passes[affirmed], flags.completed(complaint, reading, mended, pregnant)
-
+        reading, findings, affirmed, scores, alarmed = self._read(complaint, pregnant)
         complains = (
             bool(affirmed.strip())
             and scores["complaint"].item() > COMPLAINT
             and not self._names_a_point(complaint.plain)
         )
         conditions = self._ranking.conditions(scores["conditions"], findings)
-        alarmed = any(self._alarmed(passes[each]) for each in {reading.affirmed, affirmed} if each.strip())
         red_flags = flags.red_flags(complaint, reading, alarmed)
         raised = self._cares(conditions, FITS) * complains + ["pregnancy"] * bool(pregnant)
 
@@ -98,6 +87,22 @@ class Advisor:
             ear_points=() if withheld else ear_points,
         )
 
+    def _read(self, complaint: Text, pregnant: bool) -> tuple[Reading, tuple[Finding, ...], str, Scores, bool]:
+        """What the rules find; the findings; the text that is left without any denial, with the model's scores for
+        it; and whether the model is alarmed."""
+        reading, stopped = self._rules.read(complaint.plain), with_stops(complaint.plain)
+        passes = {stopped: self._encoder.read(stopped)}
+        findings, spans = self._finder.find(complaint, passes[stopped])
+        affirmed = blanked(reading.affirmed, [(start, end) for start, end, kind in spans if kind == NEGATED])
+        if (mended := self._slips.mended(complaint.plain)) != complaint.plain:
+            affirmed = self._rules.read(self._slips.mended(affirmed)).affirmed
+        alarmed = False
+        for each in {reading.affirmed, affirmed}:  # the model's own denials clear no flag
+            if each not in passes:
+                passes[each] = self._encoder.read(each)
+            alarmed = alarmed or (bool(each.strip()) and self._alarmed(passes[each]))
+        return flags.completed(complaint, reading, mended, pregnant), findings, affirmed, passes[affirmed], alarmed
+
     def _likely(self, scores: Scores, head: str, least: float) -> list[tuple[str, float]]:
         return above(scores[head], self._encoder.labels[head], least) if head in scores else []
 
@@ -105,8 +110,8 @@ class Advisor:
         return scores["emergency"].item() > flags.EMERGENCY or "emergency" in self._cares(scores["conditions"], YES)
 
     def _cares(self, conditions: Array, least: float) -> list[str]:
-        likely = above(conditions, self._encoder.labels["conditions"], least)
-        return [self.atlas.conditions[name].care for name, _ in likely]
+        """The flags and notices that the likely conditions raise, the likeliest first."""
+        return [care for care, _ in above(conditions, self._care_of, least)]
 
     def _names_a_point(self, text: str) -> bool:
         return len(text) <= 20 and any(point.id in self.atlas.body_points for point in self.atlas.find(text))

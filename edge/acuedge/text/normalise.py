@@ -68,7 +68,7 @@ class Text:
         if not isinstance(given, str):
             raise InputError(f"expected the {name} as a str, got {type(given).__name__}")
         if len(given) > LONGEST_TEXT:
-            raise InputError(f"the {name} has {len(given):,} characters; at most {LONGEST_TEXT:,} are read")
+            raise InputError(f"the {name} is too long; at most {LONGEST_TEXT:,} characters are read")
         if not (plain := normalise(given)).strip():
             raise InputError(f"the {name} is empty; say what is wrong, such as 失眠 or toothache")
         return cls(given, plain, language_of(plain))

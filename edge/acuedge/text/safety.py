@@ -1,11 +1,13 @@
 """The safety rules, which are data: assets/acuedge_assets/language/safety.toml."""
 
+import hashlib
 import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
+from acuedge.text.gates import Gates
 from acuedge.text.slips import Slips
 from acuedge_assets import LANGUAGE
 
@@ -28,11 +30,15 @@ class Rule:
     def en(self) -> re.Pattern[str]:
         return self._compile("(?<![a-z])(?:{})(?![a-z])", "en")
 
+    def filled(self, pattern: str) -> str:
+        """With each `<name>` spelt out."""
+        count = 1
+        while count:
+            pattern, count = re.subn(r"<(\w+)>", lambda name: f"(?:{self.terms[name[1]]})", pattern)
+        return pattern
+
     def _compile(self, frame: str, language: str) -> re.Pattern[str]:
-        pattern, filled = frame.format("|".join(self.patterns[language]) or "(?!)"), 1
-        while filled:
-            pattern, filled = re.subn(r"<(\w+)>", lambda name: f"(?:{self.terms[name[1]]})", pattern)
-        return re.compile(pattern)
+        return re.compile(self.filled(frame.format("|".join(self.patterns[language]) or "(?!)")))
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Reading:
 
 class SafetyRules:
     def __init__(self) -> None:
-        data = tomllib.loads((LANGUAGE / "safety.toml").read_text(encoding="utf-8"))
+        data = tomllib.loads(source := (LANGUAGE / "safety.toml").read_text(encoding="utf-8"))
 
         def rule(name: str, entry: dict[str, Any]) -> Rule:
             return Rule(name, entry.get("advice", {}), {key: entry.get(key, []) for key in ("zh", "en")}, data["terms"])
@@ -56,12 +62,21 @@ class SafetyRules:
         self._often_mistyped: list[str] = data["often_mistyped"].split()
         self._not_mistyped: list[str] = data["not_mistyped"].split()
         self.denial = rule("denial", data["denial"])
+        self.every = [self.denial, *self.red_flags.values(), *self.notices.values()]
+        self.digest = hashlib.sha256(source.encode()).hexdigest()
+        self.gates = Gates(self.digest, len(self.every))
 
     def read(self, text: str) -> Reading:
+        """A denial leaves only line breaks, so it opens no gate."""
         languages = ["zh"] * (not text.isascii()) + ["en"] * bool(_LETTERS.search(text))
-        denials = [match.span() for name in languages for match in getattr(self.denial, name).finditer(text)]
-        text = blanked(text, denials)
-        return Reading(_matches(self.red_flags, languages, text), _matches(self.notices, languages, text), text)
+        rules = [(number, language) for language in languages for number in self.gates.open_for(text, language)]
+        denials = [match.span() for at, name in rules if not at for match in getattr(self.denial, name).finditer(text)]
+        reading = Reading({}, {}, blanked(text, denials))
+        for number, language in rules:
+            if number and (match := getattr(rule := self.every[number], language).search(reading.affirmed)):
+                found = reading.red_flags if number <= len(self.red_flags) else reading.notices
+                found.setdefault(rule.id, match.span())
+        return reading
 
     def slips(self, vocabulary: list[str]) -> Slips:
         return Slips(self._often_mistyped, {*vocabulary, *self._not_mistyped})
@@ -75,15 +90,6 @@ def blanked(text: str, spans: list[Span]) -> str:
     for start, end in spans:
         characters[start:end] = "\n" * (end - start)
     return "".join(characters)
-
-
-def _matches(rules: dict[str, Rule], languages: list[str], text: str) -> dict[str, Span]:
-    found: dict[str, Span] = {}
-    for language in languages:
-        for name, rule in rules.items():
-            if match := getattr(rule, language).search(text):
-                found.setdefault(name, match.span())
-    return found
 
 
 safety_rules = cache(SafetyRules)

@@ -92,7 +92,7 @@ def _prune(model: ThemeModel, price: float) -> Array:
     """The scores of the themes that are worth `price`. Two themes may stand in for each other and both look weak, so
     each round drops only the weaker part of the weak ones."""
     before, passes = -math.inf, 0
-    for _ in progress(count(), "Finding themes"):
+    for _ in progress(count(), "Finding themes, pass"):
         likelihood, passes = model.expect(), passes + 1
         settled, before = likelihood - before <= _SETTLED * abs(likelihood) or passes >= _PASSES, likelihood
         if passes < 3:

@@ -43,7 +43,7 @@ class WordModel:
 
     def fit(self) -> None:
         before = -math.inf
-        for _ in progress(range(_PASSES), "Finding words"):
+        for _ in progress(iter(range(_PASSES)), "Finding words, pass"):
             if abs((likelihood := self.expect()) - before) <= _TOLERANCE * abs(likelihood):
                 return
             theta, before = self.counts / self.counts.sum(), likelihood

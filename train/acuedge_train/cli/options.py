@@ -4,6 +4,7 @@ import argparse
 import dataclasses
 import math
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +37,9 @@ def sized(recipe: Any, args: argparse.Namespace, **shares: float) -> Any:
     growth = recipe.batch / sizes.get("batch", recipe.batch)  # smaller batches take more steps
     stages = {
         name: dataclasses.replace(
-            stage := getattr(recipe, name), steps=math.ceil(stage.steps * growth), seconds=60 * args.minutes * share
+            stage := getattr(recipe, name),
+            steps=min(math.ceil(stage.steps * growth), args.steps or sys.maxsize),
+            seconds=60 * args.minutes * share,
         )
         for name, share in shares.items()
     }

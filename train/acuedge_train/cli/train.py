@@ -1,7 +1,11 @@
 """Train the ear models or the text model."""
 
 import argparse
+import io
 import math
+import shutil
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from acuedge.cli.options import positive
@@ -32,6 +36,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
                 "--minutes", type=float, default=math.inf, help="the most time for fitting, over all stages"
             )
             command.add_argument("--batch", type=positive, metavar="N", help="32 suits a CPU")
+            command.add_argument("--steps", type=positive, metavar="N", help="the most in a stage")
+            command.add_argument(
+                "--accumulate", type=positive, metavar="N", help="batches in a step (default: one for each process)"
+            )
         if job is train_ear.run:
             train_ear.add_arguments(command)
         if job is train_text.run:
@@ -40,8 +48,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with needs_extra("train"):
-        args.job(args)
+        if args.job in (train_ear.run, train_text.run):
+            _together(args)
+        else:
+            args.job(args)
     return 0
+
+
+def _together(args: argparse.Namespace) -> None:
+    """Every process does the whole job, and only the first one's output stays."""
+    from acuedge_train import team
+
+    args.out /= f".process-{team.RANK}" if team.RANK else ""
+    with team.joined(args.accumulate), redirect_stdout(io.StringIO() if team.RANK else sys.stdout):
+        args.job(args)
+    if team.RANK:
+        shutil.rmtree(args.out)
 
 
 def _template(args: argparse.Namespace) -> None:

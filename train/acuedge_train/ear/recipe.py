@@ -20,7 +20,7 @@ from acuedge_train.ear.renders import SAMPLES, copy_samples, read_renders
 from acuedge_train.ear.stages import EarRecipe
 from acuedge_train.ear.tuning import Tuning
 from acuedge_train.ear.work import Work
-from acuedge_train.fitting import DEVICE
+from acuedge_train.fitting import DEVICE, seed
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Base:
 
 def train_ear(job: EarJob, recipe: EarRecipe) -> None:
     """Write `landmarks.safetensors`, `detector.safetensors` and `samples/` to `out`, and to `out/folds/N`."""
-    torch.manual_seed(0)
+    seed()
     people = folds.deal([photo for photo in job.real if photo.marked], job.folds)
     work = Work(job.out, recipe, replace(job, out=Path()))
     base = _loaded(job, job.start, work) if job.start else _trained(job, work)

@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from acuedge.text.tokenizer import PAD
+from acuedge_train import team
 from acuedge_train.fitting import DEVICE, reduced_precision
 from acuedge_train.text.compose import MOST_PARTS, Message
 from acuedge_train.text.example import HEADS, Example
@@ -36,18 +37,22 @@ class Tokens:
         self._by_text = by_text
         self._ids = as_table(encoded, PAD)
         self._lengths = np.array([min(max(len(ids), 1), LONGEST) for ids in encoded])
-        self._waiting: list[tuple[Tensor, Tensor]] = []
+        self._pass, self._batches = (0, -1), list[tuple[Tensor, Tensor]]()
 
     def draw(self, tokens: int) -> tuple[Tensor, Tensor]:
-        """Random rows that hold about this many tokens, and their ids. Each row comes once in each pass."""
-        if not self._waiting:
-            self._waiting = list(self.in_order(tokens))
-            random.shuffle(self._waiting)
-        return self._waiting.pop()
+        """Random rows that hold about this many tokens, and their ids, for the batch whose turn it is.
+        Each row comes once in each pass."""
+        if self._pass[0] != tokens:
+            self._batches = list(self.in_order(tokens))
+        number, at = divmod(team.turn, len(self._batches))
+        if self._pass != (tokens, number):
+            self._pass, self._batches = (tokens, number), list(self.in_order(tokens, number))
+            random.Random(number).shuffle(self._batches)
+        return self._batches[at]
 
-    def in_order(self, tokens: int) -> Iterator[tuple[Tensor, Tensor]]:
+    def in_order(self, tokens: int, seed: int = 0) -> Iterator[tuple[Tensor, Tensor]]:
         """Every row, the longest first."""
-        order, at = np.argsort(np.random.default_rng(random.getrandbits(32)).random(len(self._ids)) - self._lengths), 0
+        order, at = np.argsort(np.random.default_rng(seed).random(len(self._ids)) - self._lengths), 0
         while at < len(order):
             length = self._lengths[order[at]]
             size = int(tokens / ((length * _USUAL) ** 0.5 if self._by_text else length))

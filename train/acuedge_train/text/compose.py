@@ -121,17 +121,21 @@ def _is_name(text: str) -> bool:
 
 
 def denial_lists(count: int) -> Iterator[Record]:
-    """Marked notes in which one word denies a list of symptoms, between others that are affirmed. Real ones are few."""
+    """Marked notes in which one phrase denies symptoms or only seems to, between others that are affirmed."""
     frames, rows = _frames(), [row for row in standard_terms().rows.values() if row["condition"]]
     spellings = [name for row in rows for name in (row["zh"], row["en"], *row["also"].split(";")[:3]) if name]
     names = {key: [n for n in spellings if n.isascii() == (key == "en") and _is_name(n)] for key in ("zh", "en")}
     for language in random.choices(["zh", "en"], [2, 1], k=count):
         before, after, *denied = random.sample(names[language], random.randint(3, 6))
         joins = random.choices(frames[language]["list_join"], k=len(denied) - 1)
+        kind = random.choices(["deny_list", "deny_one", "affirm_list"], [3, 1, 1])[0]
         if language == "en":  # commas make a list only when it ends in "or"
-            joins[-1:] = [" or "] * bool(joins)
-        listed = "".join(f"{join}[-{name}]" for join, name in zip(["", *joins], denied, strict=True))
-        clauses = [f"[{before}]", random.choice(frames[language]["deny_list"]).format(listed), f"[{after}]"]
+            joins[-1:] = [" and " if kind == "affirm_list" else " or "] * bool(joins)
+        marked = [
+            f"{join}[{'-' * (kind != 'affirm_list')}{name}]" for join, name in zip(["", *joins], denied, strict=True)
+        ]
+        listed = marked[0] if kind == "deny_one" else "".join(marked)
+        clauses = [f"[{before}]", random.choice(frames[language][kind]).format(listed), f"[{after}]"]
         stop = random.choice(",,。;") if language == "zh" else random.choice([". ", "; "])
         yield Record(*unmark(stop.join(clauses[random.random() < 0.3 : random.choice([2, 3])])), "denials")
 

@@ -64,7 +64,7 @@ def teach(
     tagged = TaggedTokens(texts, tokenizer, TOKEN_HEADS)
 
     def losses() -> dict[str, Tensor]:
-        _rein_in(student)
+        rein_in(student)
         (rows, ids), (words, labels) = tokens.draw(size * 3 // 5), tagged.labelled(size * 2 // 5)
         with reduced_precision():
             states, heads = student.encoder(words), student.token_heads
@@ -79,7 +79,7 @@ def teach(
 
 
 @torch.no_grad()
-def _rein_in(student: TextModel) -> None:
+def rein_in(student: TextModel) -> None:
     """Draw the largest weights in a little. int8 has one scale a matrix, so a few outliers would coarsen the rest."""
     for name, weight in student.encoder.layers.named_parameters():
         if name.endswith(("expand.weight", "shrink.weight")):

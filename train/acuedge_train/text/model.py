@@ -16,15 +16,16 @@ Names = Mapping[str, list[str]]  # each head's labels
 
 
 class Layer(nn.Module):
-    def __init__(self, width: int, feed_forward: int, dropout: float) -> None:
+    def __init__(self, width: int, feed_forward: int, dropout: float, attention: int | None = None) -> None:
+        """`attention` is the width of all the heads together, if some are gone."""
         super().__init__()
-        self.drop = nn.Dropout(dropout)
-        self.qkv, self.merge = nn.Linear(width, 3 * width), nn.Linear(width, width)
+        self.drop, self.head_size = nn.Dropout(dropout), width // ATTENTION_HEADS
+        self.qkv, self.merge = nn.Linear(width, 3 * (attention or width)), nn.Linear(attention or width, width)
         self.expand, self.shrink = nn.Linear(width, feed_forward), nn.Linear(feed_forward, width)
         self.first_norm, self.second_norm = nn.LayerNorm(width), nn.LayerNorm(width)
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        q, k, v = (part.unflatten(2, (ATTENTION_HEADS, -1)).transpose(1, 2) for part in self.qkv(x).chunk(3, dim=2))
+        q, k, v = (part.unflatten(2, (-1, self.head_size)).transpose(1, 2) for part in self.qkv(x).chunk(3, dim=2))
         attended = ((q @ k.mT) * q.shape[-1] ** -0.5 + mask).softmax(dim=3) @ v
         x = self.first_norm(x + self.drop(self.merge(attended.transpose(1, 2).flatten(2))))
         return self.second_norm(x + self.drop(self.shrink(F.gelu(self.expand(x)))))
@@ -98,7 +99,10 @@ class TextModel(nn.Module):
 
 
 def student_from(weights: dict[str, Tensor], about: Mapping[str, Any]) -> TextModel:
-    encoder = Bert(len(about["vocabulary"]), STUDENT_LAYERS, STUDENT_FEED_FORWARD)
+    encoder = Bert(len(about["vocabulary"]), 0, 0)
+    for layer in range(STUDENT_LAYERS):
+        units, attention = (weights[f"encoder.layers.{layer}.{name}.weight"].shape[1] for name in ("shrink", "merge"))
+        encoder.layers.append(Layer(WIDTH, units, 0, attention))
     model = TextModel(encoder, about["labels"], about.get("token_labels"))
     model.load_state_dict(weights)
     return model.eval()

@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +19,7 @@ from acuedge_train.checkpoint import load_checkpoint, save_checkpoint
 from acuedge_train.fitting import DEVICE, Budget, scaled_rate, seed
 from acuedge_train.text.batches import Tokens
 from acuedge_train.text.books import LABELS
-from acuedge_train.text.compose import Composer
+from acuedge_train.text.compose import Composer, denial_lists
 from acuedge_train.text.corpus import passages
 from acuedge_train.text.differentiation import Differentiator
 from acuedge_train.text.distillation import TOKEN_HEADS, calibrate, taught_phrases, teach
@@ -26,9 +27,11 @@ from acuedge_train.text.example import HEADS, Example
 from acuedge_train.text.examples import read_examples, unlabelled_phrases
 from acuedge_train.text.first_student import first_student
 from acuedge_train.text.model import TextModel, keep_labels, student_from
+from acuedge_train.text.narrowing import narrow
 from acuedge_train.text.notes import Record, read_notes
 from acuedge_train.text.pretraining import pretrain, widen
 from acuedge_train.text.taggers import Tagger
+from acuedge_train.text.tagging import TaggedTokens, excerpts
 
 Student = tuple[TextModel, dict[str, Any]]  # with its checkpoint's description
 Teacher = TypeVar("Teacher", Differentiator, Tagger)
@@ -48,6 +51,7 @@ class TextRecipe:
     differentiator: Budget = Budget(1_100)
     tagger: Budget = Budget(1_500)
     student: Budget = Budget(16_000)
+    narrowing: Budget = Budget(16_000)
 
     @property
     def sizes(self) -> tuple[int, int]:
@@ -140,6 +144,25 @@ class Stages:
             return self.taught(self.pretrained(), examples, notes, 8e-4, self.folder / "student.state")
 
         return self._student("distilled", run)
+
+    def narrowed(self, start: Student) -> Student:
+        """It learns from `start`, on composed messages and on notes."""
+        (whole, about), (count, size), composer = start, self.recipe.sizes, Composer(self.train, seed=3)
+        messages = [(composer.labelled() if index % 6 else composer.unlabelled()).text for index in range(count)]
+        corpus = passages(self.data) if self.data else {}
+        running = [Record(text, []) for kind in ("cases", "visits", "zh", "en") for text in corpus.get(kind, [])]
+        notes = chain(
+            excerpts(self.notes, count // 20_000 + 1, swaps=0.5),
+            excerpts(running[:count]),
+        )
+        tokenizer = Tokenizer(about["vocabulary"])
+        texts = [
+            Tokens(list(map(tokenizer.encode, messages)), by_text=True),
+            Tokens([tokenizer.encode(" ".join(word for word, _, _ in note)) for note in notes]),
+        ]
+        marked = TaggedTokens(list(excerpts(list(denial_lists(count // 10 + 1)))), tokenizer, TOKEN_HEADS)
+        model, steps = narrow(whole, texts, marked, size, 1e-3 * self.recipe.pace, self.recipe.narrowing)
+        return model, about | {"training": about["training"] | {"narrowing": {"steps": steps, "tokens": size}}}
 
     def taught(
         self,

@@ -12,12 +12,12 @@ from torch import Tensor, nn
 
 from acuedge.text.tags import TagDecoder, tags_for
 from acuedge.text.tokenizer import Tokenizer
-from acuedge_train.checkpoint import load_checkpoint
 from acuedge_train.figures import Figure
 from acuedge_train.fitting import DEVICE, Budget, fit, reduced_precision
 from acuedge_train.text.corpus import public_set
-from acuedge_train.text.model import WIDTH, TokenHead, student_from
+from acuedge_train.text.model import WIDTH, TokenHead
 from acuedge_train.text.notes import Record
+from acuedge_train.text.recipe import load_student
 from acuedge_train.text.tagging import TaggedTokens, excerpts, labelled_words, strict_f1, tag, tag_loss
 
 # What each set calls a symptom
@@ -36,8 +36,8 @@ def score_public_notes(data: Path, checkpoint: Path, budget: Budget) -> Iterator
     """A copy of the checkpoint's encoder is tuned on all the sets together. Nothing of it is kept."""
     train, test = ({name: _records(data, name, split) for name in SYMPTOMS} for split in ("train", "test"))
     tags = {name: tags_for(sorted({span[2] for record in train[name] for span in record.spans})) for name in train}
-    weights, about = load_checkpoint(checkpoint)
-    encoder, tokenizer = student_from(weights, about).encoder.to(DEVICE), Tokenizer(about["vocabulary"])
+    student, about = load_student(checkpoint)
+    encoder, tokenizer = student.encoder, Tokenizer(about["vocabulary"])
     heads = nn.ModuleDict({name: TokenHead(WIDTH, len(tags[name])) for name in tags}).to(DEVICE)
     tokens = {
         name: TaggedTokens(list(excerpts(train[name], 4, swaps=0.2)), tokenizer, {name: tags[name]}) for name in train
