@@ -2,18 +2,29 @@
 Run it after a change to safety.toml. Until then the rules are only slower."""
 
 import json
+from functools import cache
 from importlib import import_module
 from typing import Any
 
+from acuedge.tables import read_table
 from acuedge.text.gates import GATES, GRAM, SETS
+from acuedge.text.normalise import normalise
 from acuedge.text.safety import SafetyRules
+from acuedge_assets import ATLAS
 
 parse = import_module("re._parser").parse
+TERMS = normalise("\n".join({f"{row['zh']} {row['en']}" for row in read_table(ATLAS / "indications.tsv")}))
 Needs = list[frozenset[str]]  # a text holds something of each; the rarest first
 
 
+@cache
+def share(gram: str) -> float:
+    """Of the books' indications, which are worded like complaints; and a little, for what only people say."""
+    return TERMS.count(gram) / TERMS.count("\n") + (0.1 ** len(gram) if gram.isascii() else 0.001)
+
+
 def commonness(grams: frozenset[str]) -> float:
-    return sum(1 if len(gram) < GRAM and gram.isascii() else 0.05 if " " in gram else 0.005 for gram in grams)
+    return sum(map(share, sorted(grams)))
 
 
 def needs_of(nodes: Any) -> Needs:
@@ -24,7 +35,7 @@ def needs_of(nodes: Any) -> Needs:
             run += chr(value)
             continue
         if run:
-            grams = [run[at : at + GRAM] for at in range(len(run) - GRAM + 1)] or [run[0]]
+            grams = [run[at : at + GRAM] for at in range(len(run) - GRAM + 1)] or [run]
             needs.append(min((frozenset([gram]) for gram in grams), key=commonness))
         run = ""
         if kind == "LITERAL" and value >= 128:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -38,6 +39,7 @@ class PointIndex:
         self._entries = entries.tobytes()
 
     @classmethod
+    @cache
     def shipped(cls) -> "PointIndex":
         with np.load(INDEX) as arrays:
             return cls(arrays)

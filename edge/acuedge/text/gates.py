@@ -5,13 +5,13 @@ assets/make_gates.py gives each pattern up to three sets of grams, and a match h
 import json
 from collections import defaultdict
 from functools import reduce
-from operator import or_
+from operator import add, or_
 from typing import Any
 
 from acuedge_assets import LANGUAGE
 
 GATES = LANGUAGE / "safety_gates.json"
-GRAM, SETS = 3, 3  # a gram is one character, or this many ASCII ones
+GRAM, SETS = 3, 3  # a gram is one character, or up to this many ASCII ones
 
 
 class Gates:
@@ -33,7 +33,8 @@ class Gates:
 
     def open_for(self, text: str, language: str) -> list[int]:
         """The rules' numbers, in order."""
-        grams = {*text, *map("".join, zip(text, text[1:], text[2:], strict=False))}
+        pairs = list(map(add, text, text[1:]))
+        grams = {*text, *pairs, *map(add, pairs, text[2:])}
         held = reduce(or_, map(self._bits.__getitem__, self._bits.keys() & grams), self._always)
         left, rules = self._languages[language] & held & held >> self._count & held >> 2 * self._count, set()
         while left:

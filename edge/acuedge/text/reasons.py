@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from sys import intern
 
 from acuedge.atlas import Atlas, Condition, Pattern
 from acuedge.atlas.index import grams
@@ -23,10 +24,36 @@ class Grounds:
     prescribed: list[dict[str, Evidence]]  # by point
 
 
+# The books repeat each other, so all points and all advisors share one copy of each piece of evidence.
+_atlas, _evidence = cache(Atlas), cache(Evidence)
+
+
+@cache
+def _listed(point: str, language: str) -> dict[str, Evidence]:
+    """A point's indications by normalised term, and its best attested one by each condition's id."""
+    listed: dict[str, Evidence] = {}
+    for _, zh, en, condition, books, _ in _atlas().books.rows_of(point):
+        term = zh if language == "zh" else en
+        for key in filter(None, (normalise(term), condition)):
+            listed.setdefault(intern(key), _evidence(intern(term), intern(books.split()[0])))
+    return listed
+
+
+@cache
+def _wordings(point: str, language: str) -> tuple[list[tuple[str, ...]], list[Evidence]] | None:
+    listed = [_evidence(intern(term), intern(source)) for term, source in _atlas().indications(point, language)]
+    return ([_grams(each.indication) for each in listed], listed) if listed else None
+
+
+@cache
+def _grams(term: str) -> tuple[str, ...]:
+    return tuple({*map(intern, grams(normalise(term)))})
+
+
 class Reasons:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
-        self._prescribed, self._listed, self._wordings = cache(self._prescribe), cache(self._list), cache(self._word)
+        self._prescribed = cache(self._prescribe)
 
     def grounds(self, text: str, language: str, conditions: list[Condition], patterns: list[Pattern]) -> Grounds:
         keys = [clause.strip() for clause in _CLAUSES.findall(text)] + [condition.id for condition in conditions]
@@ -40,21 +67,14 @@ class Reasons:
 
     def of(self, point: str, grounds: Grounds) -> tuple[Evidence, ...]:
         """Where nothing names the complaint, the point's indication that is nearest to it in wording."""
-        listed = self._listed(point, grounds.language)
-        found = {listed[key].indication: listed[key] for key in grounds.keys if key in listed}
-        because = (*found.values(), *[each[point] for each in grounds.prescribed if point in each])
-        if because or not (wordings := self._wordings(point, grounds.language)):
-            return because
-        wanted = set(grams(grounds.text))
-        return (max(wordings, key=lambda wording: len(wanted & wording[0]) ** 2 / (len(wording[0]) + 1))[1],)
-
-    def _list(self, point: str, language: str) -> dict[str, Evidence]:
-        listed = self._atlas.books.of(point)
-        return {key: Evidence(each.term[language], each.books[0]) for key, each in listed.items() if key}
-
-    def _word(self, point: str, language: str) -> list[tuple[frozenset[str], Evidence]]:
-        listed = self._atlas.indications(point, language)
-        return [(frozenset(grams(normalise(term))), Evidence(term, source)) for term, source in listed]
+        listed = _listed(point, grounds.language)
+        because = [*{listed[key].indication: listed[key] for key in grounds.keys if key in listed}.values()]
+        because += [each[point] for each in grounds.prescribed if point in each]
+        if because or not (wordings := _wordings(point, grounds.language)):
+            return tuple(because)
+        shared = set(grams(grounds.text)).intersection
+        likeness = [len(shared(each)) ** 2 / (len(each) + 1) for each in wordings[0]]
+        return (wordings[1][likeness.index(max(likeness))],)
 
     def _prescribe(self, condition_id: str, pattern_id: str, language: str) -> dict[str, Evidence]:
         """For a condition, a pattern, or a condition in a pattern."""
