@@ -3,6 +3,7 @@
 assets/make_gates.py gives each pattern up to three sets of grams, and a match holds a gram of each."""
 
 import json
+import re
 from collections import defaultdict
 from functools import reduce
 from operator import add, or_
@@ -12,6 +13,7 @@ from acuedge_assets import LANGUAGE
 
 GATES = LANGUAGE / "safety_gates.json"
 GRAM, SETS = 3, 3  # a gram is one character, or up to this many ASCII ones
+_ASCII_PAIR = re.compile("[ -\x7f]{2}")
 
 
 class Gates:
@@ -33,7 +35,7 @@ class Gates:
 
     def open_for(self, text: str, language: str) -> list[int]:
         """The rules' numbers, in order."""
-        pairs = list(map(add, text, text[1:]))
+        pairs = list(map(add, text, text[1:])) if _ASCII_PAIR.search(text) else []
         grams = {*text, *pairs, *map(add, pairs, text[2:])}
         held = reduce(or_, map(self._bits.__getitem__, self._bits.keys() & grams), self._always)
         left, rules = self._languages[language] & held & held >> self._count & held >> 2 * self._count, set()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -54,12 +55,18 @@ class Request:
     barred: set[str]  # cautions that rule a point out
 
 
+def _most(scores: Array) -> float:
+    """Several times as fast as `max` on so short an array."""
+    return float(scores.item(scores.argmax()))
+
+
 class Ranking:
     def __init__(self, atlas: Atlas, labels: dict[str, list[str]]) -> None:
         named = {*labels["conditions"], *labels["points"], *labels.get("patterns", ())}
         if unknown := named - atlas.conditions.keys() - atlas.points.keys() - atlas.patterns.keys():
             raise BundleError(f"the text model names {min(unknown)}, which this release's atlas lacks")
         self._atlas, self._reasons, self._index = atlas, Reasons(atlas), PointIndex.shipped()
+        self._cautions = cache(lambda point, *reader: atlas.cautions_for(atlas.points[point], *reader))
         self._conditions = [atlas.conditions[name] for name in labels["conditions"]]
         self._patterns = [atlas.patterns[name] for name in labels.get("patterns", ())]
         self.points = [*map(atlas.points.__getitem__, labels["points"]), *atlas.ear_points.values()]
@@ -76,7 +83,7 @@ class Ranking:
     def rank(self, scores: Scores, request: Request) -> tuple[tuple[RankedPoint, ...], tuple[RankedPoint, ...]]:
         """Body points, then ear points. A patient gets none on a mere guess."""
         conditions, (matches, bookish) = request.conditions, self._index.search(request.text)
-        surest = float(conditions.max())
+        surest = _most(conditions)
         likely = above(conditions, self._conditions, max(WEIGHTS.likely * min(surest, 1), 0.05))[:8]
         patterns = above(scores["patterns"], self._patterns, WEIGHTS.pattern)[:3] if self._patterns else []
         if (
@@ -94,12 +101,12 @@ class Ranking:
             for condition, weight in likely:
                 self._add(total, condition.by_pattern.get(pattern.id, ()), WEIGHTS.in_the_pattern * chance * weight)
         body, ear = total[: self._body], total[self._body :]
-        body /= max(body.max(), 1)
+        body /= max(_most(body), 1)
         doubt = (1 - min(surest, 1)) * (bookish if request.audience == "patient" else 1)
         named = patterns or request.text.strip(" .!?。") in self.names  # then the usual prescription is the answer
         words = WEIGHTS.words + WEIGHTS.words_in_doubt * doubt + (0 if named else WEIGHTS.words_if_bookish * bookish**3)
-        body += matches[self._indexed] * (words / (matches.max() + 1e-6))
-        body += scores["points"] * ((WEIGHTS.model + WEIGHTS.model_in_doubt * doubt) / scores["points"].max())
+        body += matches[self._indexed] * (words / (_most(matches) + 1e-6))
+        body += scores["points"] * ((WEIGHTS.model + WEIGHTS.model_in_doubt * doubt) / _most(scores["points"]))
         grounds = self._reasons.grounds(
             request.text, request.language, [c for c, _ in likely], [p for p, _ in patterns]
         )
@@ -120,13 +127,13 @@ class Ranking:
         return conditions
 
     def _best(self, points: list[Point], scores: Array, grounds: Grounds, request: Request) -> tuple[RankedPoint, ...]:
-        language, best, highest = request.language, list[RankedPoint](), max(scores.max().item(), 1)
+        language, best, highest = request.language, list[RankedPoint](), max(_most(scores), 1)
         fitting = (scores >= request.least).nonzero()[0]
         for index in fitting[(-scores[fitting]).argsort()].tolist():
             point = points[index]
             if not request.barred.isdisjoint(point.cautions):
                 continue
-            cautions = self._atlas.cautions_for(point, request.audience, language) if point.cautions else ()
+            cautions = self._cautions(point.id, request.audience, language) if point.cautions else ()
             score, because = round(scores.item(index) / highest, 4), self._reasons.of(point.id, grounds)
             best.append(RankedPoint(point.id, point.name[language], score, because, cautions))
             if len(best) == request.top:
