@@ -2,6 +2,7 @@
 Run it after a change to safety.toml. Until then the rules are only slower."""
 
 import json
+import re
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -42,6 +43,8 @@ def needs_of(nodes: Any) -> Needs:
             needs.append(frozenset(chr(value)))
         elif kind == "IN" and all(str(each) == "LITERAL" and code >= 32 for each, code in value):
             needs.append(frozenset(chr(code) for _, code in value))
+        elif kind == "SUBPATTERN" and value[1] & re.IGNORECASE:
+            continue
         elif kind in ("SUBPATTERN", "ASSERT") or (kind in ("MAX_REPEAT", "MIN_REPEAT") and value[0]):
             needs += needs_of(value[-1])
         elif kind == "BRANCH" and all(ways := [needs_of(way) for way in value[1]]):

@@ -71,7 +71,7 @@ def progress(items: Iterable[Item], name: str, total: int | None = None) -> Iter
     terminal = bool(sys.stderr and sys.stderr.isatty())
     due, shown = time.monotonic() + 1, False
     try:
-        for done, item in enumerate(items):
+        for done, item in enumerate(items, 1):
             if (now := time.monotonic()) > due:
                 line = f"{name}: {done:,}" + (f" of {total:,}" if total else "")
                 print(f"\033[K{line}\r" if terminal else f"{line}\n", end="", file=sys.stderr, flush=True)

@@ -81,6 +81,13 @@ def test_a_bad_backup_changes_nothing(database, damage):
     assert everything(database) == RECORDS
 
 
+def test_a_table_that_a_spreadsheet_saved_restores_unless_its_dates_changed(database):
+    table = "Visit_ID;patient_id ;visit_date;symptoms;acupoints;ear;pregnant;dismissed_flags\n  \nv9;p;{};咳嗽;LU7\n"
+    with pytest.raises(InputError, match=r"line 3 .* changed date"):
+        transfer.restore(database, table.format("4/3/2027").encode())
+    assert transfer.restore(database, table.format("2027-03-04").encode()) == 1
+
+
 def test_what_is_deleted_leaves_the_file(database):
     database.delete(VISIT)
     assert b"DROP TABLE" not in database.path.read_bytes() and b"JFIF" not in database.path.read_bytes()

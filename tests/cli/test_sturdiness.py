@@ -47,7 +47,7 @@ def jpeg(side):
     return data.replace(struct.pack(">BHH", 8, 800, 800), struct.pack(">BHH", 8, side, side), 1)
 
 
-@pytest.mark.parametrize("data", [png(10_000), png(60_000), jpeg(60_000)], ids=["png", "huge png", "jpeg"])
+@pytest.mark.parametrize("data", [png(12_000), png(60_000), jpeg(60_000)], ids=["png", "huge png", "jpeg"])
 def test_too_many_pixels_are_refused_unread(data, tmp_path):
     (path := tmp_path / "big.png").write_bytes(data)
     status, _, errors = call("ear", path)
@@ -71,6 +71,12 @@ def test_a_line_past_the_limit_is_refused_and_the_rest_answered_in_order(tmp_pat
     status, output, errors = call("ask", "--file", path, "--json")
     first, *rest = map(json.loads, output.splitlines())
     assert status == 1 and len(errors) == 1 and "100,000" in first["error"] and [each["text"] for each in rest] == lines
+
+
+def test_a_line_in_another_encoding_costs_no_other_line(tmp_path):
+    (path := tmp_path / "joined.txt").write_bytes(b"cough\n" * 200 + b"caf\xe9 pain\n\xef\xbb\xbf\nheadache")
+    status, output, errors = call("ask", "--file", path, "--json")
+    assert status == 1 and len(output.splitlines()) == 202 and len(errors) == 1 and "joined.txt:201" in errors[0]
 
 
 def test_a_full_disk_gives_one_line_and_leaves_no_output(clip, tmp_path):

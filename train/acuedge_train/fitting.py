@@ -95,7 +95,7 @@ def fit(
                 told = ", ".join(f"{key} {value.item():.4f}" for key, value in parts.items())
                 bar.write(f"{name}: {progress:.0%}, step {step}: {told}", sys.stderr)
             if state and now - saved >= _SAVE_EVERY and not team.RANK:
-                torch.save([step, progress, model.state_dict(), optimiser.state_dict()], data := io.BytesIO())
+                torch.save([step, progress, first, model.state_dict(), optimiser.state_dict()], data := io.BytesIO())
                 write_whole(state, data.getvalue())
                 saved = now
     team.add_up([each.div_(team.SIZE) for each in model.buffers() if each.is_floating_point()])  # batch statistics
@@ -106,12 +106,12 @@ def fit(
 
 def _begun(name: str, state: Path | None, model: nn.Module, optimiser: torch.optim.Optimizer) -> tuple[int, float, int]:
     """The step, the progress and the number of the fit's first batch. Every process starts as the first does."""
-    step, progress = 0, 0.0
+    step, progress, first = 0, 0.0, team.from_first(random.getrandbits(30) + 1)
     if data := team.from_first(state.read_bytes() if state and state.exists() else b""):
-        step, progress, weights, moments = torch.load(io.BytesIO(data), DEVICE, weights_only=True)
+        step, progress, first, weights, moments = torch.load(io.BytesIO(data), DEVICE, weights_only=True)
         model.load_state_dict(weights)
         optimiser.load_state_dict(moments)
         print(f"{name}: resuming at {progress:.0%}, step {step}", file=sys.stderr)
     elif team.SIZE > 1:
         model.load_state_dict(team.from_first({key: value.cpu() for key, value in model.state_dict().items()}))
-    return step, progress, team.from_first(random.getrandbits(30) + 1)
+    return step, progress, first

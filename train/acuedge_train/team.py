@@ -6,12 +6,14 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 from typing import TypeVar
 
 import torch
 from torch import Tensor, distributed
 
 from acuedge.errors import InputError
+from acuedge.files import write_whole
 
 RANK, SIZE = int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
 DEVICE = (
@@ -55,6 +57,14 @@ def from_first(value: Shared) -> Shared:
     if SIZE > 1:
         distributed.broadcast_object_list(box)
     return box[0]
+
+
+def has(path: Path) -> bool:
+    """Whether the first process has this file. The others' copies follow it, so that all skip the same stages."""
+    data = from_first(path.read_bytes() if path.exists() and not RANK else b"")
+    if RANK:
+        write_whole(path, data) if data else path.unlink(missing_ok=True)
+    return bool(data)
 
 
 @torch.no_grad()

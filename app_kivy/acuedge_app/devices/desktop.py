@@ -28,6 +28,9 @@ def private_folder() -> Path:
     return Path(base or Path.home() / ".local/share") / "acuedge"
 
 
+_LARGEST_BACKUP = 4 * 10**9  # bytes
+
+
 class Desktop:
     def __init__(self, folder: Path, camera: int | Video, mirrored: bool) -> None:
         self.folder, self._camera, self._mirrored = folder, camera, mirrored
@@ -53,7 +56,7 @@ class Desktop:
     def open_file(self, photo: bool, done: Callable[[bytes], None], failed: Failed) -> None:
         from acuedge_app.ui.chooser import choose
 
-        choose(None, lambda path: done(read_bytes(path, LARGEST_FILE)), failed)
+        choose(None, lambda path: done(read_bytes(path, LARGEST_FILE if photo else _LARGEST_BACKUP)), failed)
 
     def save_file(self, name: str, data: bytes, done: Callable[[], None], failed: Failed) -> None:
         from acuedge_app.ui.chooser import choose

@@ -3,12 +3,14 @@
 import csv
 import io
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 
 from PIL import Image
 
+from acuedge.ear.image import load_photo
 from acuedge.errors import InputError
 from acuedge.files import text_of
 from acuedge.spreadsheets import csv_bytes, unguarded
@@ -74,20 +76,26 @@ def _backup(data: bytes) -> Iterator[Record]:
             yield Protocol(str(each["id"]), str(each["name"]), tuple(map(str, each["points"])))
         for each in rest["corrections"]:
             marks = {point: (float(x), float(y)) for point, (x, y) in each["marks"].items()}
-            yield Correction(str(each["id"]), str(each["visit"]), files.read(f"photos/{each['id']}.jpg"), marks)
+            load_photo(photo := files.read(f"photos/{each['id']}.jpg"))
+            yield Correction(str(each["id"]), str(each["visit"]), photo, marks)
 
 
 def _visits(data: bytes) -> Iterator[Visit]:
     csv.field_size_limit(max(len(data), csv.field_size_limit()))
-    reader = csv.DictReader(io.StringIO(text_of(data, "the table"), newline=""), strict=True)
+    text = text_of(data, "the table")
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    reader = csv.DictReader(io.StringIO(text, newline=""), restval="", delimiter=separator, strict=True)
+    reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
     if missing := [column for column in _COLUMNS if column not in (reader.fieldnames or ())]:
-        raise InputError(f"not a comma-separated table from this app: it has no column {missing[0]}")
+        raise InputError(f"not a table from this app: it has no column {missing[0]}")
     for row in reader:
         id, patient, date, note, points, ear, pregnant, dismissed = (unguarded(row[column]) for column in _COLUMNS)
-        if not any(row.values()):
+        if not "".join(row[column] for column in _COLUMNS).strip():
             continue
         if not id or ear not in EARS or pregnant not in ("", "yes"):
             raise InputError(f"line {reader.line_num} of the table has no visit_id, or a changed ear or pregnant")
+        if not re.fullmatch(r"\d{4}-\d\d-\d\d( \d\d:\d\d(:\d\d)?)?", date):
+            raise InputError(f"line {reader.line_num} of the table has a changed date; write it as 2027-03-04")
         yield Visit(id, patient, date, note, _items(points), ear, bool(pregnant), _items(dismissed))
 
 

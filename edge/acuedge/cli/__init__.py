@@ -19,6 +19,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: list[str] | None = None) -> int:
+    if sys.stdout is None:
+        return 141
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
@@ -31,7 +33,7 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except (AcuedgeError, OSError, MemoryError) as error:
-        complain(AcuedgeError("there is not enough memory for this input") if isinstance(error, MemoryError) else error)
+        complain(error)
         return 1
     finally:
         _flush_or_drop()

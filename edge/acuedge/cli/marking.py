@@ -19,13 +19,13 @@ from acuedge.batches import Result, ahead, in_order, progress
 from acuedge.cli.options import jobs, model_options
 from acuedge.cli.output import as_json, complain, watched
 from acuedge.ear import video
-from acuedge.ear.image import load_image, load_photo
+from acuedge.ear.image import LARGEST_FILE, load_image, load_photo
 from acuedge.ear.locator import EarLocator
 from acuedge.ear.overlay import draw_overlay
 from acuedge.ear.results import Ear, EarPoint
 from acuedge.ear.tracker import EarTracker
 from acuedge.errors import InputError
-from acuedge.files import staged
+from acuedge.files import read_bytes, staged
 from acuedge.text.results import Advice
 from acuedge.words import words
 
@@ -55,7 +55,7 @@ def _tried(work: Callable[..., Result], *arguments: object) -> Result | Exceptio
         return work(*arguments)
     except BrokenPipeError:
         raise
-    except (InputError, OSError) as error:
+    except (InputError, OSError, MemoryError) as error:
         return error
 
 
@@ -106,9 +106,11 @@ class Marking:
     def _photo(self, locator: EarLocator, source: str, target: Path | None) -> str:
         if Path(source).is_dir():
             raise InputError("the folder holds no photo or video" if source else "the path is empty")
-        ears = locator.locate(photo := load_photo(source), mirrored=self._args.mirrored)
+        ears = locator.locate(
+            photo := load_photo(data := read_bytes(Path(source), LARGEST_FILE)), mirrored=self._args.mirrored
+        )
         if target:
-            whole = photo.pixels if photo.pixels.shape[1::-1] == photo.size else load_image(source)
+            whole = photo.pixels if photo.pixels.shape[1::-1] == photo.size else load_image(data)
             with staged(target) as scratch:
                 Image.fromarray(self._drawn(whole, ears)).save(scratch, quality=92)
         if self._args.json:

@@ -46,9 +46,10 @@ def print_table(rows: list[list[str]]) -> None:
 
 def complain(error: Exception, source: str | None = None, as_json: bool = False) -> None:
     """In JSON, a bad input of a batch keeps its place as a line with `source` and `error`."""
-    cause = str(error)
+    cause = "there is not enough memory for this input" if isinstance(error, MemoryError) else str(error)
     if isinstance(error, OSError) and error.strerror:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    cause = cause.removeprefix(f"{source}: ")
     if as_json:
         print_json({"source": source, "error": cause})
     print("acuedge:", f"{source}: {cause}" if source else cause, file=sys.stderr)

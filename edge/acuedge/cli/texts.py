@@ -15,7 +15,7 @@ from acuedge.errors import InputError
 from acuedge.files import text_of
 from acuedge.text.normalise import LONGEST_TEXT
 
-_CHUNK = 64  # texts that a thread takes at once
+_CHUNK = 2_000  # characters
 
 
 def add_text_arguments(parser: argparse.ArgumentParser, name: str) -> None:
@@ -36,15 +36,32 @@ def read_texts(
     with io.TextIOWrapper(given, "utf-8-sig", "surrogateescape", newline="" if whole else None) as file:
         parts = iter(partial(file.read if whole else file.readline, LONGEST_TEXT + 1), "")
         for number, line in enumerate(islice(parts, 1) if whole else parts, 1):
-            text_of(line.encode(errors="surrogateescape"), args.file)
             cut = len(line) > LONGEST_TEXT and (whole or not line.endswith("\n"))
-            if cut or line.strip():
-                empty, text = False, line if whole or cut else line.lstrip("\ufeff").strip(None if trim else "\n")
+            text = line if whole or cut else line.lstrip("\ufeff").strip(None if trim else "\n")
+            if cut or text.strip():
+                if empty:  # then the whole file is in another encoding
+                    _check_encoding(text, args.file)
+                empty = False
                 yield args.file if whole else f"{args.file}:{number}", text
             while not whole and line and not line.endswith("\n"):
                 line = next(parts, "")
     if empty:
         raise InputError(f"{args.file}: the file holds no {name}")
+
+
+def _check_encoding(text: str, name: str) -> None:
+    text_of(text.encode(errors="surrogateescape"), name)
+
+
+def _chunks(texts: Iterator[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
+    """Worth handing to a thread, and soon done when Ctrl-C waits for them."""
+    chunk, size = [], 0
+    for source, text in texts:
+        chunk.append((source, text))
+        if (size := size + len(text) + 20) > _CHUNK:
+            yield chunk
+            chunk, size = [], 0
+    yield from [chunk] * bool(chunk)
 
 
 def answer_each(
@@ -58,14 +75,15 @@ def answer_each(
 
     def printed(tool: Tool, source: str, text: str) -> tuple[str, str | InputError]:
         try:
+            _check_encoding(text if source else "", "this line")
             result = answer(tool, text)
         except InputError as error:
             return source, error
         heading = f"\n== {text.strip()}\n" * bool(args.file)
         return source, as_json(result) if args.json else heading + as_text(paragraphs(tool, result))
 
-    chunks, status = iter(lambda: list(islice(texts, _CHUNK)), []), 0
-    answers = in_order(make, lambda tool, chunk: [printed(tool, *each) for each in chunk], chunks, jobs(args))
+    status = 0
+    answers = in_order(make, lambda tool, chunk: [printed(tool, *each) for each in chunk], _chunks(texts), jobs(args))
     for source, outcome in watched(chain.from_iterable(answers), "Texts"):
         if isinstance(outcome, InputError):
             complain(outcome, source, args.json)

@@ -34,7 +34,7 @@ def _listed(point: str, language: str) -> dict[str, Evidence]:
     listed: dict[str, Evidence] = {}
     for _, zh, en, condition, books, _ in _atlas().books.rows_of(point):
         term = zh if language == "zh" else en
-        for key in filter(None, (normalise(term), condition)):
+        for key in filter(None, (normalise(zh), normalise(en), condition)):
             listed.setdefault(intern(key), _evidence(intern(term), intern(books.split()[0])))
     return listed
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from torch import nn
 
+from acuedge_train import team
 from acuedge_train.checkpoint import load_checkpoint, save_checkpoint
 from acuedge_train.ear.layout import TEMPLATE
 from acuedge_train.ear.photos import Photo
@@ -22,7 +23,7 @@ class Work:
     def __init__(self, out: Path, recipe: EarRecipe, inputs: object) -> None:
         """Work is reused only by a run with the same template, sizes and `inputs`."""
         self.recipe, self.renders = recipe, out / f"renders-{_digest(TEMPLATE)}"
-        self.folder = out / f"unfinished-{_digest(TEMPLATE, recipe.renders, recipe.batch, inputs)}"
+        self.folder = out / f"unfinished-{_digest(TEMPLATE, recipe.renders, recipe.batch, team.batches, inputs)}"
 
     def render(self, head: Path) -> list[Photo]:
         make_renders(self.renders, head, SAMPLES)
@@ -30,7 +31,7 @@ class Work:
 
     def stage(self, name: str, model: Network, fit: Callable[..., object], photos: list[Photo]) -> Network:
         done = self.folder / f"{name}.safetensors"
-        if done.exists():
+        if team.has(done):
             print(f"{name}: already done", file=sys.stderr)
         else:
             fit(model, photos, self.recipe, state := self.folder / f"{name}.state")

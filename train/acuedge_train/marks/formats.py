@@ -10,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from acuedge.errors import InputError
+from acuedge.files import read_bytes
 from acuedge_train.ear.layout import EAR210
 from acuedge_train.sources import read_rows
 
@@ -37,7 +38,7 @@ def read_entries(file: Path) -> list[Entry]:
     try:
         if file.suffix.lower() == ".jsonl":
             return list(_ear210(file))
-        content = json.loads(file.read_bytes())
+        content = json.loads(read_bytes(file, 10**9))
         if isinstance(content, dict) and "shapes" in content:
             return list(_labelme(file, content))
         return list(_coco(file, content)) if isinstance(content, dict) and "annotations" in content else []

@@ -7,7 +7,6 @@ from acuedge.text.normalise import normalise
 from acuedge_train.sources import read_rows
 from acuedge_train.text.splits import lot
 
-PUBLIC_SETS = ("web", "literature", "formulary", "classics", "cmedqa", "imcs21")
 _ONE_FILE = ("formulary", "imcs21")  # their last fifth is the test
 
 

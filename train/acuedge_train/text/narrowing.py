@@ -30,8 +30,6 @@ def narrow(
     """The narrow model and its steps. Each step takes `size` tokens, in equal shares from `texts`, and a few
     more from `marked`, whose own tags it learns."""
     model, full = copy.deepcopy(whole), weights_in(whole)
-    if full <= WEIGHTS:
-        return whole, 0
     model.requires_grad_(False).encoder.layers.requires_grad_(True)
 
     def losses() -> dict[str, Tensor]:
@@ -84,7 +82,7 @@ def _usefulness(model: TextModel, losses: Losses) -> dict[nn.Module, Tensor]:
         inputs[0].register_hook(add)
 
     hooks = [each.register_forward_pre_hook(watch) for each in products]
-    for probe in range(team.turn, team.turn + _PROBES):
+    for probe in range(team.turn + team.RANK, team.turn + _PROBES, team.SIZE):
         team.begin(probe)
         torch.stack(list(losses().values())).sum().backward()
     for hook in hooks:

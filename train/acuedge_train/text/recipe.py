@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import sys
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
@@ -15,6 +16,7 @@ from torch import Tensor
 from acuedge.files import write_whole
 from acuedge.text.normalise import is_han, normalise
 from acuedge.text.tokenizer import Tokenizer
+from acuedge_train import team
 from acuedge_train.checkpoint import load_checkpoint, save_checkpoint
 from acuedge_train.fitting import DEVICE, Budget, scaled_rate, seed
 from acuedge_train.text.batches import Tokens
@@ -27,7 +29,7 @@ from acuedge_train.text.example import HEADS, Example
 from acuedge_train.text.examples import read_examples, unlabelled_phrases
 from acuedge_train.text.first_student import first_student
 from acuedge_train.text.model import TextModel, keep_labels, student_from
-from acuedge_train.text.narrowing import narrow
+from acuedge_train.text.narrowing import WEIGHTS, narrow, weights_in
 from acuedge_train.text.notes import Record, read_notes
 from acuedge_train.text.pretraining import pretrain, widen
 from acuedge_train.text.taggers import Tagger
@@ -72,7 +74,9 @@ class Stages:
     def under(cls, out: Path, data: Path | None, recipe: TextRecipe, start: Path | None) -> "Stages":
         """In a folder of `out` that is named by everything they depend on."""
         files = sorted(path for path in LABELS.rglob("*.*")) + ([start / CHECKPOINT] if start else [])
-        digest = hashlib.sha256(repr((data, recipe, HEADS)).encode() + b"".join(map(Path.read_bytes, files)))
+        digest = hashlib.sha256(
+            repr((data, recipe, HEADS, team.batches)).encode() + b"".join(map(Path.read_bytes, files))
+        )
         return cls(data, out / f"text-{digest.hexdigest()[:8]}", recipe, start)
 
     @cached_property
@@ -147,6 +151,9 @@ class Stages:
 
     def narrowed(self, start: Student) -> Student:
         """It learns from `start`, on composed messages and on notes."""
+        if weights_in(start[0]) <= WEIGHTS:
+            print("narrowing: the model is narrow already", file=sys.stderr)
+            return start
         (whole, about), (count, size), composer = start, self.recipe.sizes, Composer(self.train, seed=3)
         messages = [(composer.labelled() if index % 6 else composer.unlabelled()).text for index in range(count)]
         corpus = passages(self.data) if self.data else {}
@@ -189,12 +196,12 @@ class Stages:
         return student, about | {"training": about["training"] | {"fits": fits}}
 
     def _student(self, name: str, run: Callable[[], Student]) -> Student:
-        if not (path := self.folder / f"{name}.safetensors").exists():
+        if not team.has(path := self.folder / f"{name}.safetensors"):
             save_student(path, run())
         return load_student(path)
 
     def _teacher(self, name: str, teacher: Teacher, labelled: list[Any], budget: Budget) -> Teacher:
-        if not (path := self.folder / f"{name}.safetensors").exists():
+        if not team.has(path := self.folder / f"{name}.safetensors"):
             steps = teacher.learn(labelled, budget, self.folder / f"{name}.state")
             save_checkpoint(path, teacher.state_dict(), {"steps": steps})
         weights: dict[str, Tensor] = load_checkpoint(path)[0]
@@ -202,7 +209,7 @@ class Stages:
         return teacher.to(DEVICE).eval()
 
     def _kept(self, name: str, run: Callable[[], list[Any]]) -> list[dict[str, Any]]:
-        if not (path := self.folder / f"{name}.json").exists():
+        if not team.has(path := self.folder / f"{name}.json"):
             write_whole(path, json.dumps(list(map(asdict, run()))).encode())
         return list(json.loads(path.read_bytes()))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from acuedge.atlas import Atlas
 from acuedge.errors import InputError
-from acuedge.files import lines_of, text_of
+from acuedge.files import lines_of, read_bytes, text_of
 from acuedge.text.normalise import normalise
 from acuedge.text.tokenizer import Tokenizer
 from acuedge_train.text.batches import Tokens
@@ -63,7 +63,9 @@ def _unquoted(cell: str) -> str:
 
 def _rows(file: Path) -> Iterator[tuple[str, str]]:
     lines = [
-        (number, line) for number, line in enumerate(lines_of(text_of(file.read_bytes(), file)), 1) if line.strip()
+        (number, line)
+        for number, line in enumerate(lines_of(text_of(read_bytes(file, 10**9), file)), 1)
+        if line.strip()
     ]
     for number, line in lines:
         cells = [_unquoted(cell.strip()) for cell in line.split("\t")]
