@@ -44,6 +44,7 @@ def test_a_message_is_an_emergency_if_any_part_is_and_unknown_if_none_says():
 
 
 def test_fitting_learns_and_keeps_to_its_budget():
+    torch.manual_seed(0)
     line, x = torch.nn.Linear(1, 1), torch.linspace(-1, 1, 9)[:, None]
     assert fit("line", {line: 0.1}, lambda: {"error": (line(x) - 3 * x).square().mean()}, Budget(300)) == 300
     assert line.weight.item() == pytest.approx(3, abs=0.05)

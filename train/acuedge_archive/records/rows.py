@@ -86,5 +86,5 @@ def _rows(sheet: Sheet, fields: dict[str, list[int]], where: Mapping[str, str]) 
                 raise InputError(f"{sheet.name}: row {number} has a cell of more than {LONGEST_TEXT:,} characters")
             if cell:
                 cells[field] = scrubbed(cell, secrets) if field in CLINICAL else cell
-        if cells:
+        if cells.keys() - PRIVATE:
             yield cells
