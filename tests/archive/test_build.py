@@ -136,6 +136,13 @@ def test_free_text_keeps_only_what_it_affirms(write, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    "text", ["无明显诱因出现头痛", "发热(-)，头痛(+)", "咳嗽消失，头痛", "高血压：无。头痛", "无发热\n头痛"]
+)
+def test_a_clinics_ways_of_denying_and_of_not_denying(text, write, tmp_path):
+    assert features(build(write(tmp_path / "t.csv", [["主诉"], [text]]), tmp_path / "out").folder) == {"symptom:头痛"}
+
+
 def test_rows_of_one_day_are_one_visit(write, tmp_path):
     rows = [["id", "date", "herb"], [1, "2021-02-01", "甘草"], [1, "2021-01-01", "杏仁"], [1, "2021-01-01", "桔梗"]]
     visits = build(write(tmp_path / "t.csv", rows), tmp_path / "out").visits()

@@ -12,7 +12,7 @@ from acuedge_train.cli.options import sized
 
 # Of --minutes
 _FIRST = {"first_teacher": 2, "first_student": 4}
-_TAUGHT = {"pretraining": 3, "differentiator": 1, "tagger": 2, "student": 5, "narrowing": 3}
+_TAUGHT = {"pretraining": 3, "differentiator": 1, "tagger": 2, "student": 5}
 
 
 def add_arguments(command: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--teachers", action="store_true", help="with --start: pretrain it, and teach it with bert-base-chinese too"
     )
-    command.add_argument("--narrow", action="store_true", help="with --start: only cut it to the shipped model's size")
+    command.add_argument("--narrow", action="store_true", help="with --start: only make it faster and less exact")
     command.add_argument(
         "--sentences", nargs="+", type=Path, default=[], metavar="PATH",
         help="your own files of label<TAB>sentence, or folders of them, to tune the shipped checkpoint to",
@@ -55,8 +55,7 @@ def run(args: argparse.Namespace) -> None:
             name: replace(getattr(recipe, name), steps=min(getattr(TextRecipe, name).steps, args.steps or sys.maxsize))
             for name in ("differentiator", "tagger")
         }
-        stages = Stages.under(args.out, args.data, replace(recipe, **fixed), start)
-        student = stages.narrowed(stages.distilled())
+        student = Stages.under(args.out, args.data, replace(recipe, **fixed), start).distilled()
     save_student(args.out / CHECKPOINT, student)
     if held_out := [example for example in own if example.split != "train"]:
         print(f"Accuracy on {len(held_out)} held-out sentences: {own_accuracy(*student, held_out):.1%}")

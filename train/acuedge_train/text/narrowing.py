@@ -19,6 +19,7 @@ from acuedge_train.text.tagging import TaggedTokens, tag_loss
 
 WEIGHTS = 2_900_000  # in the layers' matrices, of 5.3 million
 _ROUNDS, _EARLY = 6, 0.04  # of cutting, and the share of the budget that follows each but the last
+_POLISH = 0.45  # of the budget
 _GROUP = 32  # columns that go at once: one head, or this many units
 _PROBES = 30  # batches that judge the columns
 Losses = Callable[[], dict[str, Tensor]]
@@ -32,21 +33,44 @@ def narrow(
     model, full = copy.deepcopy(whole), weights_in(whole)
     model.requires_grad_(False).encoder.layers.requires_grad_(True)
 
+    def share(part: float) -> Budget:
+        return Budget(math.ceil(budget.steps * part), budget.seconds * part)
+
+    steps, losses = 0, _imitation(whole, model, texts, marked, size, states=10)
+    for done in range(1, _ROUNDS + 1):
+        _cut(model, _usefulness(model, losses), WEIGHTS + (full - WEIGHTS) * (1 - done / _ROUNDS) ** 1.5)
+        part = _EARLY if done < _ROUNDS else 1 - _EARLY * (_ROUNDS - 1) - _POLISH
+        steps += fit(f"narrowing {done}", {model.encoder.layers: rate}, losses, share(part))
+    return model, steps + polish(whole, model, texts, marked, size, rate, share(_POLISH))
+
+
+def polish(
+    whole: TextModel,
+    model: TextModel,
+    texts: Sequence[Tokens],
+    marked: TaggedTokens,
+    size: int,
+    rate: float,
+    budget: Budget,
+) -> int:
+    """The narrow model cannot hold the states too, so at the end the answers count most, and its heads learn."""
+    losses = _imitation(whole, model.requires_grad_(True), texts, marked, size, states=1)
+    return fit("polishing", {model.encoder: rate, model.heads: rate / 2, model.token_heads: rate / 2}, losses, budget)
+
+
+def _imitation(
+    whole: TextModel, model: TextModel, texts: Sequence[Tokens], marked: TaggedTokens, size: int, states: float
+) -> Losses:
     def losses() -> dict[str, Tensor]:
         rein_in(model)
         parts = [_differences(whole, model, each.draw(size // len(texts))[1]) for each in texts]
         ids, labels = marked.labelled(size // 8)
         with reduced_precision():
             own = tag_loss(model.token_heads["tags"](model.encoder(ids)), labels["tags"])
-        return {name: torch.stack([part[name] for part in parts]).mean() for name in parts[0]} | {"marked": own}
+        means = {name: torch.stack([part[name] for part in parts]).mean() for name in parts[0]}
+        return means | {"states": states * means["states"], "marked": own}
 
-    steps = 0
-    for done in range(1, _ROUNDS + 1):
-        _cut(model, _usefulness(model, losses), WEIGHTS + (full - WEIGHTS) * (1 - done / _ROUNDS) ** 1.5)
-        share = _EARLY if done < _ROUNDS else 1 - _EARLY * (_ROUNDS - 1)
-        part = Budget(math.ceil(budget.steps * share), budget.seconds * share)
-        steps += fit(f"narrowing {done}", {model.encoder.layers: rate}, losses, part)
-    return model.requires_grad_(True), steps
+    return losses
 
 
 def weights_in(model: TextModel) -> int:
@@ -64,7 +88,7 @@ def _differences(whole: TextModel, model: TextModel, ids: Tensor) -> dict[str, T
         heads = label_losses(model.logits(summarise(states, ids)), answers)
         tags = {name: F.cross_entropy(model.token_heads[name](states)[real].float(), tokens[name]) for name in tokens}
     return {
-        "states": 10 * F.mse_loss(states[real].float(), wanted[real].float()) / wanted[real].float().var(),
+        "states": F.mse_loss(states[real].float(), wanted[real].float()) / wanted[real].float().var(),
         "heads": torch.stack(list(heads.values())).sum(),
         **{name: (8 if name == "tags" else 0.3) * loss for name, loss in tags.items()},
     }
