@@ -23,7 +23,7 @@ _DENIAL = re.compile(
     r"|(?:\b(?:no|not|never|without|w/o|den(?:y|ies|ied)|negative)\b|n't)(?:(?!\bbut\b)[^.;。!?\r])*"
 )
 _GONE = re.compile(rf"\n*(?:病?史)?{GONE}")
-_NO_CAUSE = re.compile("无(?:明显)?诱因下?")  # the reader may take this stock phrase for a denial
+_MISLEADING = re.compile("无(?:明显)?诱因下?|(?<=消失),")  # the reader may take what follows these as denied
 _SUSPECT = re.compile("[痛疼痒胀麻肿闷晕酸悸咳喘吐泻疮疹痞]")  # the marks of a symptom
 Span = tuple[int, int]
 Mark = tuple[int, int, bool]  # a finding, and whether it is denied
@@ -115,7 +115,7 @@ class FreeText:
 
 
 def _findings(reader: NoteReader, text: str) -> Sequence[Finding]:
-    return reader.read(_NO_CAUSE.sub(lambda words: "," * len(words[0]), text)).findings if text.strip() else ()
+    return reader.read(_MISLEADING.sub(lambda words: "。" * len(words[0]), text)).findings if text.strip() else ()
 
 
 def _denials(text: str, marks: list[Mark]) -> list[Span]:
