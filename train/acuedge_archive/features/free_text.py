@@ -23,7 +23,7 @@ _DENIAL = re.compile(
     r"|(?:\b(?:no|not|never|without|w/o|den(?:y|ies|ied)|negative)\b|n't)(?:(?!\bbut\b)[^.;。!?\r])*"
 )
 _GONE = re.compile(rf"\n*(?:病?史)?{GONE}")
-_MISLEADING = re.compile("无(?:明显)?诱因下?|(?<=消失),")  # the reader may take what follows these as denied
+_MISLEADING = re.compile("无(?:明显)?诱因下?|(?<![觉识射])消失")  # the reader may deny what follows these
 _SUSPECT = re.compile("[痛疼痒胀麻肿闷晕酸悸咳喘吐泻疮疹痞]")  # the marks of a symptom
 Span = tuple[int, int]
 Mark = tuple[int, int, bool]  # a finding, and whether it is denied
