@@ -17,7 +17,7 @@ from acuedge.arrays import Array
 from acuedge.atlas import Atlas, PointList
 from acuedge.batches import Result, ahead, in_order, progress
 from acuedge.cli.options import jobs, model_options
-from acuedge.cli.output import as_json, complain, watched
+from acuedge.cli.output import as_json, complain, print_whole, watched
 from acuedge.ear import video
 from acuedge.ear.image import LARGEST_FILE, load_image, load_photo
 from acuedge.ear.locator import EarLocator
@@ -100,7 +100,7 @@ class Marking:
                 make, lambda tool, job: (job[0], _tried(self._photo, tool, *job)), photos, jobs(self._args)
             ):
                 if isinstance(text, str):
-                    print(text)
+                    print_whole(text)
                 yield source, None if isinstance(text, str) else text
 
     def _photo(self, locator: EarLocator, source: str, target: Path | None) -> str:
@@ -131,7 +131,7 @@ class Marking:
                 if write:
                     write(self._drawn(frame, ears))
                 if self._args.json:
-                    print(self._json(source, frame.shape[1::-1], ears, {"frame": index, "time": round(time, 3)}))
+                    print_whole(self._json(source, frame.shape[1::-1], ears, {"frame": index, "time": round(time, 3)}))
         if not self._args.json:
             print(source + (f" -> {target}" if target else "") + ": " + self._say["ear-in-frames"].format_map(counts))
             for warning, number in warned.most_common():

@@ -1,6 +1,7 @@
 """What commands print: JSON Lines, text for a person, and one line for a fault."""
 
 import json
+import signal
 import sys
 from collections.abc import Iterable
 from typing import Any
@@ -15,7 +16,19 @@ def as_json(result: object) -> str:
 
 
 def print_json(result: object) -> None:
-    print(as_json(result))
+    print_whole(as_json(result))
+
+
+def print_whole(text: str) -> None:
+    """Ctrl-C waits for the end of the line, since it would cut short a write to a pipe."""
+    if sys.platform == "win32":
+        print(text + "\n", end="")
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        print(text + "\n", end="")
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _fields(result: Any) -> dict[str, Any]:

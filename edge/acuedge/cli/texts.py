@@ -10,7 +10,7 @@ from pathlib import Path
 
 from acuedge.batches import Result, Tool, in_order
 from acuedge.cli.options import jobs
-from acuedge.cli.output import as_json, as_text, complain, watched
+from acuedge.cli.output import as_json, as_text, complain, print_whole, watched
 from acuedge.errors import InputError
 from acuedge.files import text_of
 from acuedge.text.normalise import LONGEST_TEXT
@@ -89,5 +89,5 @@ def answer_each(
             complain(outcome, source, args.json)
             status = 1
         else:
-            print(outcome)
+            print_whole(outcome)
     return status
