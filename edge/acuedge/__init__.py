@@ -1,9 +1,9 @@
 """On-device acupuncture toolkit: a complaint to meridians and points, and ear points on a person's own ear."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from acuedge.errors import AcuedgeError, BundleError, InputError
+from acuedge.lazy import importer
 
 if TYPE_CHECKING:
     from acuedge.atlas import Atlas
@@ -20,10 +20,4 @@ _HOMES = {
     "EarTracker": "ear.tracker",
     "NoteReader": "text.findings",
 }
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that a question in text never waits for OpenCV."""
-    if name not in _HOMES:
-        raise AttributeError(f"module 'acuedge' has no attribute {name!r}")
-    return getattr(import_module(f"acuedge.{_HOMES[name]}"), name)
+__getattr__ = importer(__name__, _HOMES)  # so that a question in text never waits for OpenCV

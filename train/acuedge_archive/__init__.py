@@ -1,7 +1,8 @@
 """Mining a clinic's records: a feature table, its words and themes, and a report."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from acuedge.lazy import importer
 
 if TYPE_CHECKING:
     from acuedge_archive.archive import Archive
@@ -18,10 +19,4 @@ _HOMES = {
     "find_themes": "themes.mining",
     "report_page": "report.page",
 }
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that the command line starts without the extra's packages."""
-    if name not in _HOMES:
-        raise AttributeError(f"module 'acuedge_archive' has no attribute {name!r}")
-    return getattr(import_module(f"acuedge_archive.{_HOMES[name]}"), name)
+__getattr__ = importer(__name__, _HOMES)  # so that the command line starts without the extra's packages
